@@ -1,0 +1,1 @@
+"""MLP Lab: learn multilayer perceptrons by experiment."""

@@ -1,0 +1,119 @@
+"""The activation functions σ, each beside its derivative σ′.
+
+A slope is given both z and h = σ(z), because it is often cheapest to read it off h.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from .arrays import Array
+
+ActivationName: TypeAlias = Literal[
+    "identity", "relu", "leaky_relu", "elu", "gelu", "silu", "sigmoid", "tanh"
+]
+
+LEAK = 0.01
+GELU_SCALE = math.sqrt(2 / math.pi)
+GELU_CUBIC = 0.044715
+GELU_FLAT = 30.0  # Past this the gate is 0 or 1 in float64, and z³ is only a risk of overflow.
+
+
+@dataclass(frozen=True, slots=True)
+class Activation:
+    name: ActivationName
+    value: Callable[[Array], Array]
+    slope: Callable[[Array, Array], Array]
+
+
+def identity(z: Array) -> Array:
+    return z
+
+
+def identity_slope(z: Array, h: Array) -> Array:
+    return np.ones_like(z)
+
+
+def relu(z: Array) -> Array:
+    return np.maximum(z, 0.0)
+
+
+def relu_slope(z: Array, h: Array) -> Array:
+    return (z > 0.0).astype(z.dtype)
+
+
+def leaky_relu(z: Array) -> Array:
+    return np.maximum(z, LEAK * z)
+
+
+def leaky_relu_slope(z: Array, h: Array) -> Array:
+    return np.maximum(relu_slope(z, h), LEAK)
+
+
+def elu(z: Array) -> Array:
+    return np.maximum(z, np.expm1(np.minimum(z, 0.0)))  # z above zero, eᶻ − 1 below
+
+
+def elu_slope(z: Array, h: Array) -> Array:
+    return np.exp(np.minimum(z, 0.0))
+
+
+def sigmoid(z: Array) -> Array:
+    # 1 / (1 + e⁻ᶻ), written so that no exponent is ever positive.
+    return np.exp(np.minimum(z, 0.0)) / (1.0 + np.exp(-np.abs(z)))
+
+
+def sigmoid_slope(z: Array, h: Array) -> Array:
+    return h * (1.0 - h)
+
+
+def tanh(z: Array) -> Array:
+    return np.tanh(z)
+
+
+def tanh_slope(z: Array, h: Array) -> Array:
+    return 1.0 - h * h
+
+
+def silu(z: Array) -> Array:
+    return z * sigmoid(z)
+
+
+def silu_slope(z: Array, h: Array) -> Array:
+    gate = sigmoid(z)
+    return gate + h * (1.0 - gate)
+
+
+def gelu_gate(z: Array) -> Array:
+    """½(1 + tanh u) with u = √(2/π)(z + 0.044715 z³), which equals sigmoid(2u)."""
+    z = z.clip(-GELU_FLAT, GELU_FLAT)
+    return sigmoid(2 * GELU_SCALE * z * (1.0 + GELU_CUBIC * z * z))
+
+
+def gelu(z: Array) -> Array:
+    return z * gelu_gate(z)
+
+
+def gelu_slope(z: Array, h: Array) -> Array:
+    gate = gelu_gate(z)
+    z = z.clip(-GELU_FLAT, GELU_FLAT)
+    return gate + h * (1.0 - gate) * (2 * GELU_SCALE) * (1.0 + 3 * GELU_CUBIC * z * z)
+
+
+ACTIVATIONS: dict[ActivationName, Activation] = {
+    activation.name: activation
+    for activation in (
+        Activation("identity", identity, identity_slope),
+        Activation("relu", relu, relu_slope),
+        Activation("leaky_relu", leaky_relu, leaky_relu_slope),
+        Activation("elu", elu, elu_slope),
+        Activation("gelu", gelu, gelu_slope),
+        Activation("silu", silu, silu_slope),
+        Activation("sigmoid", sigmoid, sigmoid_slope),
+        Activation("tanh", tanh, tanh_slope),
+    )
+}
+IDENTITY = ACTIVATIONS["identity"]
