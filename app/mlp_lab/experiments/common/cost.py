@@ -1,0 +1,68 @@
+"""Estimates of work and memory, made from a request's sizes before anything runs.
+
+The rates are those of one modest core, and good to a factor of about two.
+"""
+
+import math
+from dataclasses import dataclass
+
+from mlp_lab.engine.network import Architecture
+
+CALLS_PER_LAYER = 12e-6  # seconds of NumPy's overhead for one layer, forward and backward
+MULTIPLY_ADD = 6e-11  # seconds in a matrix product
+ELEMENT = 1.5e-9  # seconds for one elementwise operation on one number
+JSON_NUMBER = 2.5e-7  # seconds to put one number in a reply
+JSON_NUMBER_BYTES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """Adding costs adds them up, and keeps the advice of whichever part weighs most."""
+
+    seconds: float
+    bytes: float = 0
+    lower: str = "the settings"
+    """The fields to lower if this is too much."""
+
+    def __add__(self, other: "Cost") -> "Cost":
+        lower = max(self, other, key=lambda cost: cost.share_of_limit).lower
+        return Cost(self.seconds + other.seconds, self.bytes + other.bytes, lower)
+
+    @property
+    def share_of_limit(self) -> float:
+        return max(self.seconds / LIMIT.seconds, self.bytes / LIMIT.bytes)
+
+
+LIMIT = Cost(seconds=60, bytes=1e9)
+
+
+def passes(architecture: Architecture, examples: int, lower: str) -> Cost:
+    """One float64 forward pass over `examples` rows."""
+    units = examples * architecture.unit_count
+    arithmetic = 2 * MULTIPLY_ADD * examples * architecture.weight_count + 8 * ELEMENT * units
+    overhead = CALLS_PER_LAYER * len(architecture.activations)
+    return Cost(overhead + arithmetic, 8 * (4 * units + architecture.parameter_count), lower)
+
+
+def training(
+    architecture: Architecture,
+    examples: int,
+    batch_size: int,
+    epochs: int,
+    lower: str,
+    networks: int = 1,
+) -> Cost:
+    """Training a stack of `networks` in float32."""
+    steps = epochs * math.ceil(examples / batch_size)
+    parameters = networks * architecture.parameter_count
+    units = networks * architecture.unit_count
+    per_step = CALLS_PER_LAYER * (len(architecture.activations) + 1) + 2 * ELEMENT * parameters
+    per_example = MULTIPLY_ADD * 2 * parameters + 3 * ELEMENT * units
+    per_epoch = 6 * CALLS_PER_LAYER + 3 * ELEMENT * parameters + examples * per_example
+    memory = 4 * (10 * parameters + 6 * units * min(batch_size, examples))
+    return Cost(steps * per_step + epochs * per_epoch, memory, lower)
+
+
+def reply(numbers: int, lower: str) -> Cost:
+    """Sending `numbers` numbers back as JSON."""
+    return Cost(JSON_NUMBER * numbers, JSON_NUMBER_BYTES * numbers, lower)

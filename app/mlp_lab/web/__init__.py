@@ -1,0 +1,1 @@
+"""Routes, pages, errors and limits, and running work off the event loop."""

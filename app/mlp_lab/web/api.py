@@ -1,0 +1,164 @@
+"""POST /api/v1/<name> for every experiment in the catalog."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from pydantic_core import to_json
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from mlp_lab.experiments import catalog
+from mlp_lab.experiments.common.experiment import Experiment
+
+from . import code, errors
+from .jobs import Job, Jobs, Order
+from .refusals import RefusalError, parse
+
+JSON, JSON_LINES = "application/json", "application/jsonl"
+BODY_BYTES = 16_000_000
+CODE_BODY_BYTES = 1_000_000
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    """The body, refused as soon as it is known to be too large."""
+    declared, body = int(request.headers.get("content-length", 0)), bytearray()
+    if declared <= limit:
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    break
+            else:
+                return bytes(body)
+        except ClientDisconnect:
+            raise RefusalError(422, "body: was cut off. Send it again.") from None
+    raise RefusalError(413, f"body: is over the limit of {limit / 1e6:g} MB. Send less data.")
+
+
+async def answer(experiment: Experiment, request: Request) -> Response:
+    jobs: Jobs = request.app.state.jobs
+    order = Order(experiment, await read_body(request, BODY_BYTES))
+    streaming = JSON_LINES in request.headers.get("accept", "")
+    result = await jobs.at_once(order)
+    if result is None:
+        return JobResponse(jobs, order, streaming)
+    return whole(result, streaming)
+
+
+def whole(result: bytes, streaming: bool) -> Response:
+    if streaming:
+        return Response(result + b"\n", media_type=JSON_LINES)
+    return Response(result, media_type=JSON)
+
+
+class JobResponse(Response):
+    """Listens to a job for exactly as long as the client does."""
+
+    def __init__(self, jobs: Jobs, order: Order, streaming: bool) -> None:
+        super().__init__()
+        self.jobs, self.order, self.streaming = jobs, order, streaming
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self.jobs.listen(self.order, streaming=self.streaming) as job:
+            # The body has been read, so the next message can only say that the client has left.
+            left = asyncio.ensure_future(receive())
+            reply = asyncio.create_task(self.reply(job, scope, receive, send))
+            try:
+                await asyncio.wait([left, reply], return_when=asyncio.FIRST_COMPLETED)
+                if reply.done():
+                    reply.result()
+            finally:
+                left.cancel()
+                reply.cancel()
+
+    async def reply(self, job: Job, scope: Scope, receive: Receive, send: Send) -> None:
+        # Nothing is sent before the first line, so that an early refusal still has its status.
+        first_line = await anext(job.progress(), b"") if self.streaming else b""
+        if first_line:
+            headers = {"X-Accel-Buffering": "no"}
+            stream = StreamingResponse(lines(job), media_type=JSON_LINES, headers=headers)
+            await stream.stream_response(send)
+        else:
+            await whole(await asyncio.shield(job.task), self.streaming)(scope, receive, send)
+
+
+async def lines(job: Job) -> AsyncIterator[bytes]:
+    async for line in job.progress():
+        yield line + b"\n"
+    try:
+        yield job.task.result() + b"\n"
+    except RefusalError as error:
+        yield to_json({"status": "error", "code": error.status, "detail": error.detail}) + b"\n"
+
+
+async def answer_code(experiment: Experiment, request: Request) -> Response:
+    body = await read_body(request, CODE_BODY_BYTES)
+    base_url = str(request.base_url)
+
+    def write() -> bytes:
+        return to_json(code.write(experiment, parse(experiment.request, body)[0], base_url))
+
+    return Response(await asyncio.to_thread(write), media_type=JSON)
+
+
+def add_route(
+    router: APIRouter,
+    path: str,
+    experiment: Experiment,
+    handler: Callable[[Experiment, Request], Awaitable[Response]],
+    result: type[BaseModel],
+    **documentation: Any,
+) -> None:
+    """FastAPI documents the route from a signature. `handler` serves it, from the raw bytes."""
+
+    class RawRoute(APIRoute):
+        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+            return partial(handler, experiment)  # type: ignore[return-value]
+
+    def signature(body: Any) -> None: ...
+
+    examples = {"The page's example": {}, **experiment.examples}
+    body = Body(openapi_examples={title: {"value": value} for title, value in examples.items()})
+    signature.__annotations__["body"] = Annotated[experiment.request, body]
+    router.add_api_route(
+        path,
+        signature,
+        methods=["POST"],
+        response_model=result,
+        responses=errors.RESPONSES,
+        operation_id=path.removeprefix("/api/v1/").replace("/", "-"),
+        route_class_override=RawRoute,
+        **documentation,
+    )
+
+
+def add_routes(router: APIRouter) -> None:
+    for name, experiment in catalog().items():
+        description = inspect.getdoc(experiment.run) or ""
+        add_route(
+            router,
+            f"/api/v1/{name}",
+            experiment,
+            answer,
+            experiment.result,
+            tags=["experiments"],
+            summary=description.partition("\n")[0].removesuffix("."),
+            description=description,
+        )
+    for name, experiment in catalog().items():
+        add_route(
+            router,
+            f"/api/v1/{name}/code",
+            experiment,
+            answer_code,
+            code.Code,
+            tags=["code"],
+            summary=f"The PyTorch and NumPy for a {name} request",
+        )

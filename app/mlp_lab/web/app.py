@@ -1,0 +1,60 @@
+"""The application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from threadpoolctl import threadpool_limits
+
+from . import api, errors, pages
+from .assets import Assets
+from .jobs import Jobs
+from .pool import Pool
+from .refusals import RefusalError
+
+DESCRIPTION = """
+Every figure in MLP Lab is drawn from one of these endpoints. Send `{}` to run an example.
+
+- Weights have shape (outputs, inputs), and definitions follow PyTorch.
+- The same request gives the same answer. Randomness comes from `seed`.
+- With `Accept: application/jsonl`, progress lines come first and the result is the last line.
+- An error's `detail` names the field and the remedy.
+"""
+
+
+def create_app(workers: int = 1) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        threadpool_limits(1)
+        pool = Pool(workers)
+        app.state.jobs = Jobs(pool)
+        try:
+            yield
+        finally:
+            pool.close()
+
+    app = FastAPI(
+        title="MLP Lab",
+        version=version("mlp-lab"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,  # The built-in pages load from a CDN.
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        exception_handlers={RefusalError: errors.respond},
+    )
+    app.add_middleware(
+        GZipMiddleware, minimum_size=1400, compresslevel=4, thread_minimum_size=2**15
+    )
+
+    @app.get("/healthz", tags=["server"])
+    async def health() -> dict[str, str]:
+        """Answers as long as the server is up."""
+        return {"status": "ok"}
+
+    api.add_routes(app.router)
+    pages.add_routes(app.router)
+    app.mount("/static", Assets())
+    return app

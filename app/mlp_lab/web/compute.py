@@ -1,0 +1,72 @@
+"""The inside of a compute process: it holds paused runs, and advances one a slice at a time.
+
+Between slices a run can be dropped, report progress, or give way to another.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from dataclasses import dataclass
+
+from pydantic_core import to_json
+from threadpoolctl import threadpool_limits
+
+from mlp_lab.experiments import catalog
+from mlp_lab.experiments.common.experiment import InputError, Model, Running
+
+from .refusals import RefusalError, parse
+
+SLICE_SECONDS = 0.08
+PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
+
+
+@dataclass(slots=True)
+class Paused:
+    steps: Running[Model]
+    next_preview: float = 0
+
+
+paused: dict[int, Paused] = {}
+
+
+def prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the web process's to handle.
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    catalog()
+    threadpool_limits(1)
+
+
+def exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def begin(job: int, name: str, body: bytes) -> None:
+    experiment = catalog()[name]
+    request, _ = parse(experiment.request, body)
+    paused[job] = Paused(experiment.steps(request))
+
+
+def advance(job: int, previews: bool) -> tuple[bool, bytes]:
+    """Work for one slice. Returns whether the run is over, and its result or progress as JSON."""
+    run, deadline = paused[job], time.perf_counter() + SLICE_SECONDS
+    try:
+        progress = next(run.steps)
+        while time.perf_counter() < deadline:
+            progress = next(run.steps)
+    except StopIteration as finished:
+        return True, to_json(finished.value)
+    except InputError as error:
+        raise RefusalError(422, str(error)) from None
+    line: dict[str, object] = {"status": "running", "done": round(progress.done, 4)}
+    if previews and progress.preview and (start := time.perf_counter()) >= run.next_preview:
+        line["preview"] = progress.preview()
+        run.next_preview = start + (time.perf_counter() - start) / PREVIEW_SHARE
+    return False, to_json(line)
+
+
+def drop(job: int) -> None:
+    paused.pop(job, None)

@@ -1,0 +1,41 @@
+"""What a page tells each figure: its endpoint, its defaults and its controls."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from mlp_lab.experiments import catalog
+from mlp_lab.experiments.common.experiment import Experiment
+
+
+@cache
+def figures() -> dict[str, Experiment]:
+    return {name: experiment for experiment in catalog().values() for name in experiment.figures}
+
+
+@cache
+def description(name: str) -> dict[str, Any]:
+    experiment = figures()[name]
+    schema = experiment.request.model_json_schema()
+    return {
+        "name": name,
+        "question": experiment.figures[name],
+        "endpoint": experiment.name,
+        "defaults": to_jsonable_python(experiment.request()),
+        "dataFields": experiment.request.data_fields,
+        "fields": dict(fields(schema, schema.get("$defs", {}))),
+    }
+
+
+def fields(
+    schema: dict[str, Any], definitions: dict[str, Any], prefix: str = ""
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each field's JSON Schema by its dotted path, such as `init.std`."""
+    for name, field in schema["properties"].items():
+        if "$ref" in field:
+            nested = definitions[field["$ref"].rpartition("/")[2]]
+            yield from fields(nested, definitions, f"{prefix}{name}.")
+        else:
+            yield prefix + name, {key: value for key, value in field.items() if key != "default"}

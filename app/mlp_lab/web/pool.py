@@ -1,0 +1,73 @@
+"""The compute processes, seen from the web process."""
+
+import asyncio
+import itertools
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+
+from . import compute
+from .refusals import RefusalError
+
+
+def start_process() -> ProcessPoolExecutor:
+    executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), compute.prepare)
+    executor.submit(int)  # An executor waits for its first task to start a process.
+    return executor
+
+
+class Worker:
+    """An executor of one process, so that a run's slices all go where the run is paused."""
+
+    def __init__(self) -> None:
+        self.executor = start_process()
+        self.load = 0.0  # the estimated seconds of the runs that it holds
+
+    def alive(self) -> ProcessPoolExecutor:
+        """The executor, or a fresh one if its process has died."""
+        try:
+            self.executor.submit(int)
+        except BrokenProcessPool:
+            self.executor = start_process()
+        return self.executor
+
+
+class Pool:
+    def __init__(self, size: int) -> None:
+        self.workers = [Worker() for _ in range(size)]
+        self.ids = itertools.count()
+
+    async def run(
+        self,
+        name: str,
+        body: bytes,
+        seconds: float,
+        wants_previews: Callable[[], bool],
+        report: Callable[[bytes], None],
+    ) -> bytes:
+        """Run an experiment on the least busy process. Cancelled, it stops after this slice."""
+        worker, job = min(self.workers, key=lambda worker: worker.load), next(self.ids)
+        executor, call = worker.alive(), asyncio.get_running_loop().run_in_executor
+        worker.load += seconds
+        try:
+            await call(executor, compute.begin, job, name, body)
+            while True:
+                finished, line = await call(executor, compute.advance, job, wants_previews())
+                if finished:
+                    return line
+                report(line)
+        except BrokenProcessPool:
+            raise RefusalError(503, "A compute process stopped. Send the request again.") from None
+        finally:
+            worker.load -= seconds
+            with suppress(RuntimeError):  # A broken or closed process holds nothing to drop.
+                executor.submit(compute.drop, job)
+
+    def close(self) -> None:
+        """End the processes at once: they hold nothing worth waiting for."""
+        for process in multiprocessing.active_children():
+            process.terminate()
+        for worker in self.workers:
+            worker.executor.shutdown(cancel_futures=True)

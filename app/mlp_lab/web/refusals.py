@@ -1,0 +1,60 @@
+"""Reading a request body, and saying plainly why when it cannot be run."""
+
+import difflib
+import re
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from mlp_lab.experiments.common.cost import LIMIT, Cost
+from mlp_lab.experiments.common.experiment import InputError, Request
+
+MOST_PROBLEMS = 3
+
+
+class RefusalError(Exception):
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(status, detail)
+        self.status, self.detail = status, detail
+
+
+def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:
+    """The request in `body` and what it will cost, if it is sound and within the limits."""
+    try:
+        request = model.model_validate_json(body)
+    except ValidationError as error:
+        problems = error.errors(include_url=False, include_input=False)[:MOST_PROBLEMS]
+        raise RefusalError(422, " ".join(describe(each, model) for each in problems)) from None
+    cost = request.cost()
+    if cost.seconds > LIMIT.seconds:
+        need = f"take about {cost.seconds:,.0f} s, and the limit is {LIMIT.seconds:,.0f} s"
+    elif cost.bytes > LIMIT.bytes:
+        need = (
+            f"need about {cost.bytes / 1e6:,.0f} MB, and the limit is {LIMIT.bytes / 1e6:,.0f} MB"
+        )
+    else:
+        return request, cost
+    raise RefusalError(422, f"This would {need}. Lower {cost.lower}.")
+
+
+def describe(problem: ErrorDetails, model: type[Request]) -> str:
+    """One problem as `network.layers[0].bias: what is wrong.` No value is ever echoed."""
+    # The branches of a union are tagged in parentheses. They are no part of the JSON.
+    path = [part for part in problem["loc"] if not re.fullmatch(r"\(\w+\)", str(part))]
+    message = re.sub(r"^(Input|Value error,|List) ", "", problem["msg"]) + "."
+    message = message.replace(" after validation", "")
+    cause = problem.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        path, message = [*path, cause.field], cause.problem
+    elif problem["type"] == "missing":
+        message = "is missing."
+    elif problem["type"] == "json_invalid":
+        message = f"is not JSON ({cause}). Send {{}} to run the example."
+    elif problem["type"] == "extra_forbidden":
+        message = "is not a known field."
+        if len(path) == 1:
+            known = list(model.model_fields)
+            close = difflib.get_close_matches(str(path[0])[:80], known, n=1)
+            message += f" Did you mean {close[0]}?" if close else f" Use {', '.join(known)}."
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
+    return f"{field.removeprefix('.') or 'body'}: {message}"

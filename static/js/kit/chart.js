@@ -1,0 +1,154 @@
+// The parts that charts share: a panel, axes, lines, direct labels and a read-out.
+/** @import {Scale, Scene} from "./types.js" */
+import { area, html, line, nothing, svg } from "../../vendor/draw.js";
+import { number } from "./format.js";
+
+/** Figures narrower than this stack their panels. */
+export const NARROW = 680;
+
+/** @type {(width: number, height: number, label: string, content: unknown) => unknown} */
+export const panel = (width, height, label, content) =>
+  html`<svg class="chart" width=${width} height=${height} viewBox="0 0 ${width} ${height}"
+    role="group" aria-label=${label}>${content}</svg>`;
+
+/**
+ * @typedef {object} AxisOptions
+ * @property {number[]} [ticks]
+ * @property {(value: number) => string} [format]
+ * @property {boolean} [grid]
+ */
+
+/** @type {(scale: Scale, spacing: number) => number[]} */
+function ticksOf(scale, spacing) {
+  const [from, to] = scale.range();
+  const wanted = Math.max(2, Math.round(Math.abs(to - from) / spacing));
+  const ticks = scale.ticks(wanted);
+  const powers = ticks.filter((tick) => Number.isInteger(Math.log10(tick)));
+  return "base" in scale && powers.length > 1 ? powers : ticks;
+}
+
+/**
+ * The x axis, along the bottom of `y`'s range. It needs 44 px below.
+ * @type {(x: Scale, y: Scale, label: unknown, options?: AxisOptions) => unknown}
+ */
+export function xAxis(x, y, label, { ticks = ticksOf(x, 80), format = number, grid } = {}) {
+  const [[left, right], [bottom, top]] = [x.range(), y.range()];
+  return svg`<g class="axis">
+    ${ticks.map(
+      (tick) => svg`
+        ${grid ? svg`<path class="grid" d="M${x(tick)} ${top}V${bottom}" />` : nothing}
+        <path d="M${x(tick)} ${bottom}v4" />
+        <text x=${x(tick)} y=${bottom + 18} text-anchor="middle">${format(tick)}</text>`,
+    )}
+    <path d="M${left} ${bottom}H${right}" />
+    <text class="axis-label" x=${(left + right) / 2} y=${bottom + 38} text-anchor="middle"
+      >${label}</text>
+  </g>`;
+}
+
+/**
+ * The y axis with grid lines, labelled above. It needs 30 px above and about 40 to the left.
+ * @type {(x: Scale, y: Scale, label: unknown, options?: AxisOptions) => unknown}
+ */
+export function yAxis(x, y, label, { ticks = ticksOf(y, 55), format = number, grid = true } = {}) {
+  const [[left, right], [, top]] = [x.range(), y.range()];
+  return svg`<g class="axis">
+    ${ticks.map(
+      (tick) => svg`
+        <path class="grid" d="M${left} ${y(tick)}H${grid ? right : left + 4}" />
+        <text x=${left - 7} y=${y(tick)} dy="0.34em" text-anchor="end">${format(tick)}</text>`,
+    )}
+    <text class="axis-label" x=${Math.max(0, left - 44)} y=${top - 16}>${label}</text>
+  </g>`;
+}
+
+/**
+ * Marks cut off at the edges of the plot.
+ * @type {(x: Scale, y: Scale, content: unknown) => unknown}
+ */
+export function clipped(x, y, content) {
+  const [[left, right], [bottom, top]] = [x.range(), y.range()];
+  const [width, height] = [right - left, bottom - top];
+  return svg`<svg x=${left} y=${top} width=${width} height=${height}
+    viewBox="${left} ${top} ${width} ${height}">${content}</svg>`;
+}
+
+/**
+ * The `d` of a line through the points, with a gap at each null.
+ * @type {(x: Scale, y: Scale, xs: number[], ys: (number | null)[]) => string}
+ */
+export const linePath = (x, y, xs, ys) =>
+  line().defined((_, index) => ys[index] !== null)(xs.map((at, i) => [x(at), y(ys[i] ?? 0)])) ?? "";
+
+/**
+ * The `d` of the band between two lines.
+ * @type {(x: Scale, y: Scale, xs: number[], low: (number | null)[], high: (number | null)[]) => string}
+ */
+export const bandPath = (x, y, xs, low, high) =>
+  area()
+    .defined((_, index) => low[index] !== null && high[index] !== null)
+    .y0((_, index) => y(low[index] ?? 0))(xs.map((at, i) => [x(at), y(high[i] ?? 0)])) ?? "";
+
+/**
+ * Heights for direct labels: near those wanted, but `gap` apart and between `top` and `bottom`.
+ * @type {(wanted: number[], top: number, bottom: number, gap?: number) => number[]}
+ */
+export function spread(wanted, top, bottom, gap = 15) {
+  const order = wanted.map((_, index) => index).sort((a, b) => wanted[a] - wanted[b]);
+  const placed = [...wanted];
+  let edge = top - gap;
+  for (const index of order) edge = placed[index] = Math.max(placed[index], edge + gap);
+  edge = bottom + gap;
+  for (const index of order.reverse()) edge = placed[index] = Math.min(placed[index], edge - gap);
+  return placed;
+}
+
+/**
+ * Where an event fell, in the coordinates of the SVG element that listens for it.
+ * @param {MouseEvent} event
+ */
+export function pointerIn(event) {
+  const element = /** @type {SVGGraphicsElement} */ (event.currentTarget);
+  return new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    element.getScreenCTM()?.inverse(),
+  );
+}
+
+/**
+ * An unseen sheet over the plot that keeps the pointer's or last tap's [x, y], in data units, in
+ * `scene.local[key]`.
+ * @type {(scene: Scene, key: string, x: Scale, y: Scale) => unknown}
+ */
+export function probe({ local, redraw }, key, x, y) {
+  const [[left, right], [bottom, top]] = [x.range(), y.range()];
+  /** @param {PointerEvent} event */
+  const point = (event) => {
+    const at = pointerIn(event);
+    local[key] = [x.invert(at.x), y.invert(at.y)];
+    redraw();
+  };
+  /** @param {PointerEvent} event */
+  const leave = (event) => {
+    if (event.pointerType === "mouse") local[key] = undefined;
+    redraw();
+  };
+  return svg`<rect class="probe" x=${left} y=${top} width=${right - left} height=${bottom - top}
+    @pointermove=${point} @pointerdown=${point} @pointerleave=${leave} />`;
+}
+
+/**
+ * A small card of values beside (px, py), kept inside a panel `width` wide.
+ * @type {(px: number, py: number, width: number, lines: {text: string, color?: string}[]) => unknown}
+ */
+export function readout(px, py, width, lines) {
+  const wide = 18 + 6.7 * Math.max(...lines.map(({ text }) => text.length));
+  const tall = 10 + 17 * lines.length;
+  const left = px + 12 + wide < width ? px + 12 : Math.max(0, px - 12 - wide);
+  return svg`<g class="readout" transform="translate(${left} ${Math.max(0, py - tall - 8)})">
+    <rect width=${wide} height=${tall} rx="5" />
+    ${lines.map(
+      ({ text, color = "var(--ink)" }, index) =>
+        svg`<text x="9" y=${18 + 17 * index} fill=${color}>${text}</text>`,
+    )}
+  </g>`;
+}

@@ -1,0 +1,202 @@
+// A figure's life: state from the URL, a request for each change, a drawing for each answer.
+/** @import {Changes, Definition, Description, Scene, Schema, State} from "./types.js" */
+import { render } from "../../vendor/draw.js";
+import { ROOT } from "./api.js";
+import { control } from "./controls.js";
+import { frame } from "./frame.js";
+import { Latest } from "./latest.js";
+import { changed, fromQuery, same, valueAt, withQuery } from "./state.js";
+
+/** Browsers limit how often a page may rewrite its address. */
+const ADDRESS_DELAY_MS = 150;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Figure {
+  /** @type {{body: State, result: any} | undefined} */ answer;
+  /** @type {{status: string, done?: number, place?: number} | undefined} */ progress;
+  /** @type {"working" | "ready" | "error"} */ phase = "working";
+  /** @type {State} */ local = {};
+  /** Which of the frame's own panels are open. @type {State} */ open = {};
+  problem = "";
+  stopped = false;
+  onScreen = false;
+  #paintIsDue = false;
+  #addressTimer = 0;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Definition} definition
+   */
+  constructor(root, definition) {
+    this.root = root;
+    this.definition = definition;
+    /** @type {Description} */
+    this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
+    const { name, endpoint, defaults, fields } = this.description;
+    const view = Object.entries(definition.view ?? {});
+    /** @type {Record<string, Schema>} */
+    this.fields = { ...fields, ...definition.view };
+    this.paths = Object.keys(this.fields);
+    this.isAlone = "alone" in root.dataset;
+    this.prefix = this.isAlone ? "" : `${name}.`;
+    this.start = changed(defaults, {
+      ...Object.fromEntries(view.map(([path, schema]) => [path, schema.default])),
+      ...definition.start,
+    });
+    this.state = changed(this.start, fromQuery(location.search, this.prefix, this.paths));
+
+    this.requests = new Latest(endpoint, {
+      progress: (body, line) => {
+        this.progress = line;
+        if (line.preview) this.answer = { body, result: line.preview };
+        this.redraw();
+      },
+      result: (body, result, isLatest) => {
+        this.answer = { body, result };
+        this.#enter(isLatest ? "ready" : "working");
+      },
+      error: (error) => this.#enter("error", error.message),
+    });
+    this.width = root.clientWidth;
+    root.replaceChildren();
+    this.#watch();
+    this.run();
+  }
+
+  /**
+   * The request for a state.
+   * @param {State} [state]
+   * @returns {State}
+   */
+  body(state = this.state) {
+    const { defaults, dataFields } = this.description;
+    const isExample = dataFields.every((key) => same(state[key], defaults[key]));
+    const sent = Object.keys(defaults).filter((key) => !(isExample && dataFields.includes(key)));
+    return Object.fromEntries(sent.map((key) => [key, state[key]]));
+  }
+
+  run() {
+    this.stopped = false;
+    this.#enter("working");
+    this.requests.ask(this.body());
+  }
+
+  stop() {
+    this.requests.stop();
+    this.stopped = true;
+    this.#enter("ready");
+  }
+
+  /** @param {Changes} changes */
+  set = (changes) => this.show(changed(this.state, changes));
+
+  /** @param {State} state */
+  show(state) {
+    const needsAnswer = this.phase === "error" || !same(this.body(state), this.body());
+    this.state = state;
+    if (needsAnswer) this.run();
+    else this.redraw();
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => {
+      const url = withQuery(
+        location.href,
+        this.prefix,
+        this.paths,
+        this.isAtStart ? {} : this.#kept,
+      );
+      history.replaceState(history.state, "", url);
+    }, ADDRESS_DELAY_MS);
+  }
+
+  get isAtStart() {
+    return same(this.state, this.start);
+  }
+
+  /** Every setting, changed or not, so that a link outlives a change of defaults. */
+  get #kept() {
+    const view = Object.keys(this.definition.view ?? {}).map((path) => [path, this.state[path]]);
+    return { ...this.body(), ...Object.fromEntries(view) };
+  }
+
+  /** The figure's own page, in this state. */
+  get link() {
+    return withQuery(new URL(`figure/${this.description.name}`, ROOT), "", this.paths, this.#kept);
+  }
+
+  /** @type {(path: string, options?: Schema) => unknown} */
+  control = (path, options) => {
+    const schema = { ...this.fields[path], ...options };
+    const when = schema["x-when"];
+    const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
+    if (when && !when.values.includes(sibling)) return undefined;
+    return control(schema, valueAt(this.state, path), (value) => this.set({ [path]: value }));
+  };
+
+  /** @returns {Scene | undefined} */
+  get scene() {
+    if (!this.answer) return undefined;
+    const { state, width, set, local, redraw, control } = this;
+    const shown = { ...state, ...this.description.defaults, ...this.answer.body };
+    return { result: this.answer.result, shown, state, width, set, local, redraw, control };
+  }
+
+  redraw = () => {
+    if (this.#paintIsDue) return;
+    this.#paintIsDue = true;
+    queueMicrotask(() => {
+      this.#paintIsDue = false;
+      try {
+        render(frame(this), this.root);
+      } catch (error) {
+        // The server checks what it is sent, but a damaged link can also spoil a view option.
+        console.error(error);
+        this.answer = undefined;
+        this.phase = "error";
+        this.problem = "These settings cannot be drawn.";
+        render(frame(this), this.root);
+      }
+      this.root.dataset.state = this.phase;
+      this.root.toggleAttribute("data-drawn", Boolean(this.answer));
+    });
+  };
+
+  /**
+   * @param {Figure["phase"]} phase
+   * @param {string} [problem]
+   */
+  #enter(phase, problem = "") {
+    this.phase = phase;
+    this.problem = problem;
+    this.progress = undefined;
+    this.redraw();
+  }
+
+  #watch() {
+    new ResizeObserver(() => {
+      if (this.root.clientWidth === this.width) return;
+      this.width = this.root.clientWidth;
+      requestAnimationFrame(this.redraw);
+    }).observe(this.root);
+    new IntersectionObserver((entries) => {
+      this.onScreen = entries[entries.length - 1].isIntersecting;
+    }).observe(this.root);
+
+    const { tick } = this.definition;
+    if (tick) {
+      setInterval(() => {
+        const scene = this.onScreen && !document.hidden && !CALM.matches && this.scene;
+        if (scene) tick.run(scene);
+      }, tick.every);
+    }
+
+    // A link to /figure/<name>?… in the prose sets this figure, and does not leave the page.
+    document.addEventListener("click", (event) => {
+      const anchor = /** @type {Element} */ (event.target).closest("a[data-sets]");
+      if (!(anchor instanceof HTMLAnchorElement) || event.metaKey || event.ctrlKey) return;
+      if (anchor.dataset.sets !== this.description.name) return;
+      event.preventDefault();
+      this.show(changed(this.start, fromQuery(anchor.search, "", this.paths)));
+      this.root.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
+    });
+  }
+}

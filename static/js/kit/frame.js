@@ -1,0 +1,92 @@
+// What surrounds every picture: status, controls, caption, things to try, and the footer.
+/** @import {Figure} from "./figure.js" */
+/** @import {Scene} from "./types.js" */
+import { html, nothing } from "../../vendor/draw.js";
+import { footer } from "./footer.js";
+import { changed, same, valueAt } from "./state.js";
+
+/** @type {Record<string, string>} */
+const OUTCOMES = { holds: "The claim holds", broken: "You broke it", unclear: "No verdict" };
+
+/** @param {Scene} scene */
+export function verdict({ result }) {
+  if (!result.verdict) return nothing;
+  const { outcome, reason } = result.verdict;
+  return html`<strong class="verdict" data-outcome=${outcome}>${OUTCOMES[outcome]}</strong>
+    ${reason}`;
+}
+
+/** @param {Figure} figure */
+function status(figure) {
+  const { progress, phase } = figure;
+  if (phase === "error") {
+    return html`<div class="notice problem" role="alert">
+      <span>${figure.problem}</span>
+      <button @click=${() => figure.run()}>Try again</button>
+      <button @click=${() => figure.show(figure.start)}>Start over</button>
+    </div>`;
+  }
+  if (figure.stopped) {
+    return html`<div class="notice" role="status">
+      Stopped. The picture is not the finished result.
+      <button @click=${() => figure.run()}>Run again</button>
+    </div>`;
+  }
+  if (phase === "ready") return nothing;
+  const waiting = progress?.place ? `Number ${progress.place} in the queue` : "The server is busy";
+  return html`<div class="notice busy">
+    ${progress?.status === "queued" ? waiting : "Working"}
+    <progress max="1" value=${progress?.done ?? 0} aria-label="Progress"></progress>
+    <button @click=${() => figure.stop()}>Stop</button>
+  </div>`;
+}
+
+/** @param {Figure} figure */
+function controls(figure) {
+  const { controls, more = [] } = figure.definition;
+  const toggle = () => {
+    figure.open.more = !figure.open.more;
+    figure.redraw();
+  };
+  return html`<div class="controls">
+      ${controls.map((path) => figure.control(path))}
+      ${
+        more.length
+          ? html`<button class="more" aria-expanded=${Boolean(figure.open.more)} @click=${toggle}
+              >More</button>`
+          : nothing
+      }
+    </div>
+    ${
+      figure.open.more
+        ? html`<div class="controls">${more.map((path) => figure.control(path))}</div>`
+        : nothing
+    }`;
+}
+
+/** @param {Figure} figure */
+function tries(figure) {
+  const { definition, state, start } = figure;
+  return html`<div class="tries">
+    ${(definition.tries ?? []).map(({ label, set, breaks }) => {
+      const isOn = Object.entries(set).every(([path, value]) => same(valueAt(state, path), value));
+      return html`<button class=${breaks ? "try breaks" : "try"} aria-pressed=${isOn}
+        @click=${() => figure.show(isOn ? start : changed(start, set))}
+        >${breaks ? html`<b>Break it:</b> ` : nothing}${label}</button>`;
+    })}
+    <button class="try reset" ?disabled=${figure.isAtStart} @click=${() => figure.show(start)}
+      >Reset</button>
+  </div>`;
+}
+
+/** @param {Figure} figure */
+export function frame(figure) {
+  const { scene, definition } = figure;
+  return html`<div class="stage">${scene ? definition.draw(scene) : nothing}</div>
+    <div class="status">${status(figure)}</div>
+    ${controls(figure)}
+    <p class="caption" aria-live="polite" aria-busy=${figure.phase === "working"}>
+      ${scene ? (definition.caption ?? verdict)(scene) : nothing}
+    </p>
+    ${tries(figure)} ${footer(figure)}`;
+}

@@ -1,0 +1,46 @@
+// Typeset formulas. `\sym{key}{tex}` ties a symbol to the marks with the same `data-symbol`, and
+// `\tint{color}{tex}` gives it a color of the palette, such as `positive`.
+import { html, unsafeHTML } from "../../vendor/draw.js";
+import { katex } from "../../vendor/katex.js";
+import { number } from "./format.js";
+
+document.head.append(
+  Object.assign(document.createElement("link"), {
+    rel: "stylesheet",
+    href: new URL("../../vendor/katex.css", import.meta.url),
+  }),
+);
+
+/** @type {(source: string, displayMode: boolean) => string} */
+const markup = (source, displayMode) =>
+  katex.renderToString(source, {
+    displayMode,
+    strict: false,
+    trust: ({ command }) => command === "\\htmlData",
+    macros: { "\\sym": "\\htmlData{symbol=#1}{#2}", "\\tint": "\\htmlData{tint=#1}{#2}" },
+  });
+
+/** @type {(source: string, display?: boolean) => unknown} */
+export const tex = (source, display = false) => html`${unsafeHTML(markup(source, display))}`;
+
+/**
+ * A number as TeX.
+ * @param {number} value
+ * @param {number} [digits]
+ */
+export const texNumber = (value, digits) =>
+  number(value, digits).replace("−", "-").replaceAll(",", "{,}");
+
+/**
+ * A number as TeX, in brackets if it is negative, so that it can follow an operator.
+ * @type {(value: number, digits?: number) => string}
+ */
+export const texFactor = (value, digits) =>
+  value < 0 ? `(${texNumber(value, digits)})` : texNumber(value, digits);
+
+/** Typeset each `<span class="math">` and `<div class="math">` of the prose. */
+export function typesetProse() {
+  for (const element of document.querySelectorAll(".math")) {
+    element.innerHTML = markup(element.textContent ?? "", element.tagName === "DIV");
+  }
+}

@@ -1,0 +1,74 @@
+// A figure's state, and its spelling in a URL: `?width.activation=tanh&width.seed=3`.
+/** @import {Changes, State} from "./types.js" */
+
+/** @type {(value: unknown) => boolean} */
+const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @type {(state: State, path: string) => any} */
+export const valueAt = (state, path) => path.split(".").reduce((part, key) => part?.[key], state);
+
+/**
+ * A copy of `state` with `changes` made.
+ * @param {State} state
+ * @param {Changes} changes
+ */
+export function changed(state, changes) {
+  const copy = { ...state };
+  for (const [path, value] of Object.entries(changes)) {
+    const [key, ...rest] = path.split(".");
+    const inside = isRecord(copy[key]) ? copy[key] : {};
+    copy[key] = rest.length ? changed(inside, { [rest.join(".")]: value }) : value;
+  }
+  return copy;
+}
+
+/**
+ * Names go into a URL bare, and all else as JSON.
+ * @param {string} text
+ */
+function decode(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @param {unknown} value */
+const encode = (value) =>
+  typeof value === "string" && decode(value) === value ? value : JSON.stringify(value);
+
+/**
+ * The values that a query string gives to any of `paths`.
+ * @param {string} query
+ * @param {string} prefix
+ * @param {string[]} paths
+ * @returns {Changes}
+ */
+export function fromQuery(query, prefix, paths) {
+  const given = new URLSearchParams(query);
+  const present = paths.filter((path) => given.has(prefix + path));
+  return Object.fromEntries(present.map((path) => [path, decode(given.get(prefix + path) ?? "")]));
+}
+
+/**
+ * `address` with this figure's part of the query replaced.
+ * @param {string | URL} address
+ * @param {string} prefix
+ * @param {string[]} paths
+ * @param {State} state Paths that it lacks are removed.
+ */
+export function withQuery(address, prefix, paths, state) {
+  const url = new URL(address);
+  for (const path of paths) {
+    const value = valueAt(state, path);
+    if (value === undefined) url.searchParams.delete(prefix + path);
+    else url.searchParams.set(prefix + path, encode(value));
+  }
+  // Commas and brackets are legal in a query, and far shorter unescaped.
+  url.search = url.search.replace(/%(2C|5B|5D|3A)/g, decodeURIComponent);
+  return url;
+}

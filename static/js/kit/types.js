@@ -1,0 +1,47 @@
+// The vocabulary of the figure kit.
+
+/** @typedef {Record<string, any>} State A figure's request fields and view options together. */
+/** @typedef {Record<string, any>} Changes New values by dotted path, such as `init.std`. */
+/** @typedef {Record<string, any>} Schema One request field's JSON Schema. */
+/** @typedef {import("d3").ScaleContinuousNumeric<number, number>} Scale */
+
+/**
+ * What the server says about a figure.
+ * @typedef {object} Description
+ * @property {string} name
+ * @property {string} question
+ * @property {string} endpoint
+ * @property {State} defaults
+ * @property {string[]} dataFields Sent all together or not at all.
+ * @property {Record<string, Schema>} fields
+ */
+
+/**
+ * What a drawing is given.
+ * @typedef {object} Scene
+ * @property {any} result The latest answer, or a preview of one that is on its way.
+ * @property {State} shown The state that `result` answers. Label the picture from this.
+ * @property {State} state The state now, which may be ahead of `shown`.
+ * @property {number} width In CSS pixels.
+ * @property {(changes: Changes) => void} set Change the state, the URL and the picture.
+ * @property {State} local Scratch space for what no link should keep, such as a hover.
+ * @property {() => void} redraw Call after changing `local`.
+ * @property {(path: string, options?: Schema) => unknown} control A field's control, to place.
+ */
+
+/**
+ * The default export of a file in js/figures.
+ * @typedef {object} Definition
+ * @property {(scene: Scene) => unknown} draw The picture, as a lit-html template.
+ * @property {(scene: Scene) => unknown} [caption] By default, the result's verdict.
+ * @property {string[]} controls The fields in view: at most four.
+ * @property {string[]} [more] The fields behind "More".
+ * @property {Changes} [start] Where this figure differs from its endpoint's defaults.
+ * @property {Record<string, Schema>} [view] Options kept in the URL but never sent: a schema
+ *   with a `default` for each.
+ * @property {{label: string, set: Changes, breaks?: boolean}[]} [tries] One-click experiments.
+ * @property {{every: number, run: (scene: Scene) => void}} [tick] An animation's step, every so
+ *   many ms while the figure is on screen.
+ */
+
+export {};

@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.lab import chromium
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def allowed_errors():
+    """A test that provokes a console error adds a piece of its text here."""
+    return []
+
+
+@pytest.fixture
+def page(browser, server, allowed_errors):
+    """A page on which any console error, or any request to another host, fails the test."""
+    context = browser.new_context(
+        base_url=server.url,
+        viewport={"width": 1280, "height": 900},
+        permissions=["clipboard-read", "clipboard-write"],
+    )
+    page, faults = context.new_page(), []
+
+    def check_host(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            faults.append(f"request to {request.url}")
+
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", check_host)
+    yield page
+    context.close()
+    assert [fault for fault in faults if not any(text in fault for text in allowed_errors)] == []
+
+
+class Figure:
+    """A figure as a reader meets it. Every action waits for the answer that it asks for."""
+
+    def __init__(self, page, name):
+        self.page = page
+        self.root = page.locator(f'[data-figure="{name}"]')
+        self.stage, self.caption = self.root.locator(".stage"), self.root.locator(".caption")
+
+    def ready(self):
+        expect(self.root).to_have_attribute("data-state", "ready")
+        return self
+
+    def click(self, name):
+        self.root.get_by_role("button", name=name).first.click()
+        return self.ready()
+
+    def field(self, label):
+        return self.root.locator("input, select").and_(self.root.get_by_label(label, exact=True))
+
+    def type(self, label, value):
+        self.field(label).fill(str(value))
+        self.field(label).press("Enter")
+        return self.ready()
+
+    def choose(self, label, value):
+        self.field(label).select_option(value)
+        return self.ready()
+
+    def drag(self, label, dx, dy):
+        handle = self.stage.get_by_role("slider", name=label, exact=True).first
+        handle.scroll_into_view_if_needed()
+        box = handle.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + dx, y + dy, steps=4)
+        self.page.mouse.up()
+        return self.ready()
+
+
+@pytest.fixture
+def figure(page):
+    """`figure("width", "seed=3")` opens its own page. `open=False` finds it on the current one."""
+
+    def find(name, query="", open=True):
+        if open:
+            page.goto(f"/figure/{name}?{query}")
+        found = Figure(page, name)
+        found.root.scroll_into_view_if_needed()
+        return found.ready()
+
+    return find

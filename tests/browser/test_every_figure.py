@@ -1,0 +1,43 @@
+"""What holds for every figure and every page, including those added later."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from mlp_lab.web.figures import figures
+from mlp_lab.web.pages import chapters
+
+NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")
+
+
+def sideways_scroll(page):
+    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
+@pytest.mark.parametrize("name", sorted(figures()))
+def test_figure_draws_each_of_its_suggestions_and_fits_a_phone(page, figure, name):
+    shown = figure(name)
+    for suggestion in [None, *shown.root.locator(".try:not(.reset)").all()]:
+        if suggestion:
+            suggestion.click()
+            shown.ready()
+        expect(shown.stage.locator("svg, canvas, table").first).to_be_visible()
+        assert not NONSENSE.search(shown.stage.inner_html() + shown.root.inner_text())
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    shown.click("PyTorch")
+    expect(shown.root.locator("pre")).to_contain_text("import torch")
+    assert sideways_scroll(page) == 0
+
+
+@pytest.mark.parametrize("address", ["/", "/lab", *(each.address for each in chapters())])
+def test_page_loads_on_a_phone(page, address):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(address)
+    expect(page.locator("h1")).to_be_visible()
+    for root in page.locator("[data-figure]").all():
+        root.scroll_into_view_if_needed()
+        expect(root).to_have_attribute("data-state", "ready")
+    expect(page.locator(".math:not(:has(.katex))")).to_have_count(0)
+    assert sideways_scroll(page) == 0
