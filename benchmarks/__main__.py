@@ -19,7 +19,9 @@ def main() -> None:
         for name in names:
             subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)
         return
-    blas = next((pool for pool in threadpool_info() if pool["user_api"] == "blas"), {})
+    blas: dict[str, object] = next(
+        (pool for pool in threadpool_info() if pool["user_api"] == "blas"), {}
+    )
     print(
         f"\n## {names[0]}\n\n{platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, NumPy {np.__version__}, "
