@@ -164,7 +164,7 @@ def test_initializations_have_the_same_distribution(scheme, draw):
         Architecture.mlp(300, [], 200, "relu"), start, np.random.default_rng(0)
     ).layers
     places = [0.02, 0.25, 0.5, 0.75, 0.98]
-    tolerance = 0.06 * theirs.std() + 1e-7
+    tolerance = 0.06 * float(theirs.std()) + 1e-7
     assert np.quantile(layer.weights, places) == pytest.approx(
         np.quantile(theirs, places), abs=tolerance
     )

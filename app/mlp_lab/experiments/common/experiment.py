@@ -21,7 +21,6 @@ class Model(BaseModel):
         allow_inf_nan=False,
         validate_default=True,
         use_attribute_docstrings=True,
-        defer_build=True,
     )
 
 

@@ -1,0 +1,146 @@
+"""Everything that /lab says, over several seeds."""
+
+import numpy as np
+import pytest
+
+from mlp_lab.experiments.common import words
+from mlp_lab.experiments.dropout_expectation import DIFFERENCE
+from mlp_lab.experiments.dropout_expectation import EXPERIMENT as DROPOUT
+from mlp_lab.experiments.gradient_norms import EXPERIMENT as NORMS
+from mlp_lab.experiments.width import EXPERIMENT as WIDTH
+from mlp_lab.experiments.width import best_line_accuracy
+
+SEEDS = range(6)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+class TestWidth:
+    def test_one_unit_is_a_line_and_sixteen_enclose_the_disc(self, seed):
+        result = WIDTH(seed=seed)
+        one, two, _, sixteen = (fit.test_accuracy for fit in result.fits)
+        assert result.verdict.outcome == "holds"
+        assert one <= result.line_accuracy
+        assert two < 0.9 < 0.97 < sixteen
+
+    def test_without_a_nonlinearity_no_width_beats_a_line(self, seed):
+        result = WIDTH(seed=seed, activation="identity")
+        assert result.verdict.outcome == "broken"
+        assert max(fit.test_accuracy for fit in result.fits) <= result.line_accuracy
+
+    def test_three_units_enclose_a_region_and_two_never_do(self, seed):
+        fits = WIDTH(seed=seed, widths=[1, 2, 3, 4], activation="tanh").fits
+        blue = [np.array(fit.grid.probability) > 0.5 for fit in fits]
+        enclosed = [each.sum() == each[1:-1, 1:-1].sum() > 0 for each in blue]
+        assert enclosed[:3] == [False, False, True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_the_checkerboard_takes_many_units(seed):
+    fits = WIDTH(seed=seed, dataset="checkerboard", widths=[2, 8, 32, 64], epochs=600).fits
+    assert fits[0].test_accuracy < 0.7 < 0.9 < fits[-1].test_accuracy
+
+
+def test_width_gives_no_verdict_when_the_result_cannot_tell():
+    assert "need no curve" in WIDTH(dataset="blobs").verdict.reason
+    assert WIDTH(epochs=0).verdict.outcome == "unclear"
+    assert "blew up" in WIDTH(learning_rate=1e9).verdict.reason
+
+
+def test_the_best_line_gets_three_corners_of_xor():
+    corners = np.array([[0, 0], [0, 1], [1, 0.01], [1, 1.02]])
+    assert best_line_accuracy(corners, np.array([0, 1, 1, 0])) == 0.75
+    assert best_line_accuracy(corners, np.array([1, 1, 0, 0])) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_activation_scale_and_depth_decide_together(seed):
+    def ratios(**settings):
+        result = NORMS(seed=seed, compare=["tanh", "relu"], **settings)
+        return result.verdict.outcome, *(each.log10_ratio for each in [result, *result.compared])
+
+    outcome, sigmoid, tanh, relu = ratios()
+    assert outcome == "holds"
+    assert sigmoid < 30 * np.log10(0.25) < relu < -4 < -1.5 < tanh
+    assert abs(ratios(init={"scheme": "he"})[3]) < 1
+    assert ratios(init={"scheme": "normal", "std": 1})[3] > 20
+    assert ratios(depth=1)[0] == "broken"
+
+
+def test_relu_switches_off_half_of_its_units():
+    assert np.mean(NORMS(activation="relu").flat_share) == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize("std", [1e-4, 100])
+def test_depth_200_matches_the_variance_formula_beyond_float64(client, std):
+    body = {"depth": 200, "activation": "relu", "init": {"scheme": "normal", "std": std}}
+    expected = 200 * np.log10(std * np.sqrt(64 / 2))
+    assert abs(expected) > 500
+    ratio = client.post("/api/v1/gradient-norms", json=body).json()["log10_ratio"]
+    assert ratio == pytest.approx(expected, abs=3)
+
+
+def test_orthogonal_linear_layers_keep_the_gradient_exactly():
+    result = NORMS(activation="identity", init={"scheme": "orthogonal"}, width=8)
+    assert result.log10_ratio == pytest.approx(0, abs=1e-6)
+
+
+def test_a_dead_network_has_no_ratio_and_says_why():
+    result = NORMS(activation="relu", width=1, depth=50)
+    assert (result.log10_ratio, result.dead_share) == (None, 1)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_dropout_keeps_the_mean_of_a_sum_but_not_through_a_relu(seed):
+    plain, heavy = DROPOUT(seed=seed), DROPOUT(seed=seed, drop=0.8)
+    assert plain.verdict.outcome == heavy.verdict.outcome == "holds"
+    assert heavy.standard_deviation[0] > 1.8 * plain.standard_deviation[0]
+    bent, unscaled = DROPOUT(seed=seed, after="relu"), DROPOUT(seed=seed, rescale=False)
+    assert bent.verdict.outcome == unscaled.verdict.outcome == "broken"
+    assert bent.mean_output[0] > bent.clean_output[0]
+
+
+def test_relu_of_a_difference_is_zero_clean_and_a_half_on_average():
+    result = DROPOUT(network=DIFFERENCE, input=[1, 1], samples=200_000)
+    assert result.clean_output == [0]
+    assert result.mean_output[0] == pytest.approx(0.5, abs=0.01)
+    # The output is 2 with probability ¼, so its variance is 4 · ¼ · ¾.
+    assert result.standard_error[0] == pytest.approx(np.sqrt(0.75 / 200_000), rel=0.01)
+    assert result.running.mean[-1] == pytest.approx(result.mean_output[0])
+    assert sum(result.histogram.counts) == 200_000
+
+
+def test_dropping_nothing_or_everything():
+    assert DROPOUT(drop=0).verdict.outcome == "holds"
+    assert DROPOUT(drop=1).mean_output == [0]
+    assert DROPOUT(samples=10).verdict.outcome == "unclear"
+
+
+@pytest.mark.slow
+class TestScriptsReachTheSameConclusion:
+    def test_width(self, run_script):
+        accuracy = run_script("width")["accuracy"]
+        assert accuracy[1] < 0.75 < 0.97 < accuracy[16]
+        assert run_script("width", activation="identity", widths=[16])["accuracy"][16] < 0.75
+
+    @pytest.mark.parametrize("scheme", ["normal", "xavier", "he", "pytorch", "orthogonal"])
+    def test_gradient_norms(self, run_script, scheme):
+        settings = {"init": {"scheme": scheme, "std": 0.05}, "compare": ["tanh", "relu", "gelu"]}
+        ours, theirs = NORMS(**settings), run_script("gradient-norms", **settings)["ratios"]
+        for each in [ours, *ours.compared]:
+            assert each.log10_ratio == pytest.approx(theirs[each.activation], abs=0.8)
+
+    @pytest.mark.parametrize("settings", [{}, {"after": "relu"}, {"rescale": False}])
+    def test_dropout(self, run_script, settings):
+        ours, theirs = DROPOUT(**settings), run_script("dropout-expectation", **settings)
+        assert ours.clean_output == pytest.approx(theirs["clean"].tolist(), abs=1e-9)
+        allowed = 6 * ours.standard_error[0]
+        assert ours.mean_output == pytest.approx(theirs["mean"].tolist(), abs=allowed)
+
+
+@pytest.mark.parametrize(
+    ("log10", "text"),
+    [(0, "1"), (-0.8, "0.16"), (2.4, "250"), (-18.001, "1.0 × 10⁻¹⁸"), (400.5, "3.2 × 10⁴⁰⁰")],
+)
+def test_powers_of_ten_in_words(log10, text):
+    assert words.power_of_ten(log10) == text
