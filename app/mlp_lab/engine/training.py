@@ -1,7 +1,8 @@
 """The one training loop: shuffle, and for each batch go forward, go backward, take a step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Recipe:
     cosine_epochs: int | None = None  # The rate decays to zero over this many epochs.
     trainable: Array | None = None  # 0 for each parameter whose gradient is ignored, else 1.
     seed: int = 0
+    prepare: Callable[[Array], Array] | None = None  # Makes a batch's inputs from stored ones.
 
 
 @dataclass(slots=True)
@@ -73,7 +75,7 @@ def steps(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> Iterator[N
         rate = rate * cosine_decay(run.epoch, recipe.cosine_epochs)
 
     for x, y in batches(inputs, targets, recipe, random):
-        trace = forward(network, x, dropout)
+        trace = forward(network, recipe.prepare(x) if recipe.prepare else x, dropout)
         backward(network, trace, loss.gradient(trace[-1].activations, y), gradient)
         if penalty is not None:
             penalty.add_gradient(network, gradient)
@@ -103,12 +105,10 @@ def batches(
         yield inputs.take(chosen, -2), targets.take(chosen, target_axis)
 
 
-@np.errstate(all="ignore")
-def train_epoch(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> None:
-    """Train for one epoch. A network that blows up is held at its last good step from then on."""
+def guarded_steps(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> Iterator[None]:
+    """One epoch's steps. A network that blows up is held at its last good step from then on."""
     parameters, moments, step = run.network.parameters.copy(), run.moments.copy(), run.step
-    for _ in steps(run, recipe, inputs, targets):
-        pass
+    yield from steps(run, recipe, inputs, targets)
     if not healthy(run).all():
         # Checking every step would slow all training, so only a bad epoch is gone over again.
         run.network.parameters[:], run.moments[:], run.step = parameters, moments, step
@@ -119,10 +119,30 @@ def train_epoch(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> None
                 run.step -= 1
                 return
             parameters[:], moments[:] = run.network.parameters, run.moments
+            yield
     elif run.diverged_at.any():
         hold_diverged(run, parameters, moments)
     run.moments[np.abs(run.moments) < NEGLIGIBLE] = 0
     run.epoch += 1
+
+
+@np.errstate(all="ignore")
+def train_epoch(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> None:
+    """Train for one epoch, in one go."""
+    for _ in guarded_steps(run, recipe, inputs, targets):
+        pass
+
+
+def train_epoch_in_parts(
+    run: Run, recipe: Recipe, inputs: Array, targets: Array, steps_per_part: int
+) -> Iterator[None]:
+    """Train for one long epoch, with pauses. The weights are only sure to be finite at its end."""
+    remaining = guarded_steps(run, recipe, inputs, targets)
+    while True:
+        with np.errstate(all="ignore"):
+            if not list(islice(remaining, steps_per_part)):
+                return
+        yield
 
 
 def train(run: Run, recipe: Recipe, inputs: Array, targets: Array, epochs: int) -> Iterator[int]:
