@@ -8,10 +8,12 @@ import os
 import signal
 import threading
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache
 
 from pydantic_core import to_json
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import InputError, Model, Running
@@ -20,11 +22,13 @@ from .refusals import RefusalError, parse
 
 SLICE_SECONDS = 0.08
 PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
+MOST_THREADS = 8  # One batch's matrices are too small to share among more.
 
 
 @dataclass(slots=True)
 class Paused:
     steps: Running[Model]
+    uses_every_core: bool
     next_preview: float = 0
 
 
@@ -35,7 +39,14 @@ def prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the web process's to handle.
     threading.Thread(target=exit_with_parent, daemon=True).start()
     catalog()
+    cores()
     threadpool_limits(1)
+
+
+@cache
+def cores() -> int:
+    """As many threads as BLAS chose for itself, before it was limited to one."""
+    return min(max((pool["num_threads"] for pool in threadpool_info()), default=1), MOST_THREADS)
 
 
 def exit_with_parent() -> None:
@@ -44,15 +55,23 @@ def exit_with_parent() -> None:
         os._exit(0)
 
 
-def begin(job: int, name: str, body: bytes) -> None:
+def begin(job: int, name: str, body: bytes) -> bool:
+    """Set a run up. Returns whether it uses every core."""
     experiment = catalog()[name]
     request, _ = parse(experiment.request, body)
-    paused[job] = Paused(experiment.steps(request))
+    paused[job] = Paused(experiment.steps(request), request.uses_every_core)
+    return request.uses_every_core
 
 
 def advance(job: int, previews: bool) -> tuple[bool, bytes]:
     """Work for one slice. Returns whether the run is over, and its result or progress as JSON."""
-    run, deadline = paused[job], time.perf_counter() + SLICE_SECONDS
+    run = paused[job]
+    with threadpool_limits(cores()) if run.uses_every_core else nullcontext():
+        return one_slice(run, previews)
+
+
+def one_slice(run: Paused, previews: bool) -> tuple[bool, bytes]:
+    deadline = time.perf_counter() + SLICE_SECONDS
     try:
         progress = next(run.steps)
         while time.perf_counter() < deadline:

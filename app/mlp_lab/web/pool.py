@@ -6,7 +6,7 @@ import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from . import compute
 from .refusals import RefusalError
@@ -38,6 +38,7 @@ class Pool:
     def __init__(self, size: int) -> None:
         self.workers = [Worker() for _ in range(size)]
         self.ids = itertools.count()
+        self.every_core = asyncio.Lock()  # Runs that use every core take turns, slice by slice.
 
     async def run(
         self,
@@ -52,9 +53,10 @@ class Pool:
         executor, call = worker.alive(), asyncio.get_running_loop().run_in_executor
         worker.load += seconds
         try:
-            await call(executor, compute.begin, job, name, body)
+            uses_every_core = await call(executor, compute.begin, job, name, body)
             while True:
-                finished, line = await call(executor, compute.advance, job, wants_previews())
+                async with self.every_core if uses_every_core else nullcontext():
+                    finished, line = await call(executor, compute.advance, job, wants_previews())
                 if finished:
                     return line
                 report(line)

@@ -32,6 +32,14 @@ class Request(Model):
     def cost(self) -> Cost:
         """An estimate from the sizes alone, quick enough to make before deciding to run."""
 
+    @property
+    def uses_every_core(self) -> bool:
+        """Whether its matrix products are shared among threads, which changes their rounding.
+
+        So this follows from the request alone, and never from how busy the server is.
+        """
+        return False
+
     @model_validator(mode="after")
     def _data_never_mixes_with_the_example(self) -> Self:
         missing = [name for name in self.data_fields if name not in self.model_fields_set]
