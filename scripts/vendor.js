@@ -29,7 +29,7 @@ for (const name of ["swagger-ui-bundle.js", "swagger-ui-bundle.js.LICENSE.txt", 
 // Each bundled package's license travels with it.
 mkdirSync(`${target}/licenses`);
 const packages = Object.keys(metafile.inputs).flatMap(
-  (path) => path.match(/(?<=^node_modules\/)(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  (path) => path.match(/(?<=node_modules\/)(@[^/]+\/)?[^/]+/)?.[0] ?? [],
 );
 for (const name of new Set([...packages, "swagger-ui-dist"])) {
   copyFileSync(`node_modules/${name}/LICENSE`, `${target}/licenses/${basename(name)}.txt`);

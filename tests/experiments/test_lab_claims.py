@@ -28,7 +28,7 @@ class TestWidth:
         assert max(fit.test_accuracy for fit in result.fits) <= result.line_accuracy
 
     def test_three_units_enclose_a_region_and_two_never_do(self, seed):
-        fits = WIDTH(seed=seed, widths=[1, 2, 3, 4], activation="tanh").fits
+        fits = WIDTH(seed=seed, widths=[1, 2, 3, 4]).fits
         blue = [np.array(fit.grid.probability) > 0.5 for fit in fits]
         enclosed = [each.sum() == each[1:-1, 1:-1].sum() > 0 for each in blue]
         assert enclosed[:3] == [False, False, True]

@@ -73,6 +73,11 @@ def run(request: WidthRequest) -> Running[WidthResult]:
     plane = Plane.of_toy(request.dataset, POINTS, request.noise, TEST_SHARE, random)
     architectures = [request.architecture(width) for width in request.widths]
     starts = [initialize(each, Initialization("pytorch"), random) for each in architectures]
+    for start in starts:
+        # A unit that starts beside the data, or pulling the wrong way, often stays off for good.
+        # A narrow network would then fail for a reason other than its width.
+        hidden, output = start.layers
+        hidden.bias[:] = output.weights[:] = 0
     state = Run.start(stack(starts), "adam")
     recipe = Recipe(
         plane.loss,

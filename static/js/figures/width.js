@@ -90,7 +90,7 @@ export default {
   view: { lines: { title: "Each unit’s line", type: "boolean", default: true } },
   tries: [
     { label: "remove the nonlinearity", set: { activation: "identity" }, breaks: true },
-    { label: "Is three enough?", set: { widths: [1, 2, 3, 4], activation: "tanh" } },
+    { label: "Is three enough?", set: { widths: [1, 2, 3, 4] } },
     {
       label: "A harder puzzle",
       set: { dataset: "checkerboard", widths: [2, 8, 32, 64], epochs: 600 },

@@ -2,7 +2,7 @@
 import { ROOT } from "./api.js";
 
 const PAD = 24;
-const TEXT_STYLES = ["font-family", "font-size", "font-weight", "font-style"];
+const TEXT_STYLES = ["font-family", "font-size", "font-weight", "font-style", "font-variant"];
 const STYLES = [
   ...TEXT_STYLES,
   ...["fill", "fill-opacity", "opacity", "stroke", "stroke-width", "stroke-opacity"],
