@@ -8,60 +8,26 @@ import {
   panel,
   probe,
   readout,
-  spread,
   xAxis,
   yAxis,
 } from "../kit/chart.js";
-import { count, nameOf, number } from "../kit/format.js";
-import { signColor } from "../kit/plane.js";
+import { snap } from "../kit/drag.js";
+import { count, number } from "../kit/format.js";
+import { currentDraw, oneUnit, thinned } from "./dropout-expectation/masks.js";
 
 const GAP = 28;
-const MOST_UNITS = 12;
-
-/** @type {(scene: Scene) => any} */
-const currentDraw = ({ result, local }) => result.draws[(local.draw ?? 0) % result.draws.length];
-
-/**
- * The last hidden layer under one mask, feeding the first output.
- * @type {(scene: Scene, width: number, height: number) => unknown}
- */
-function thinned(scene, width, height) {
-  const { result, shown, local } = scene;
-  const draw = currentDraw(scene);
-  /** @type {number[]} */
-  const mask = draw?.masks.at(-1)?.slice(0, MOST_UNITS) ?? [];
-  const weights = shown.network.layers.at(-1).weights[0];
-  const y = scaleLinear([-0.5, mask.length - 0.5], [32, height - 30]);
-  const [left, right, middle] = [58, width - 34, (height + 2) / 2];
-  const heaviest = Math.max(...weights.map(Math.abs)) || 1;
-  const units = mask.map((factor, unit) => {
-    const at = y(unit);
-    const bend = (left + right) / 2;
-    return svg`<g class=${factor ? "unit" : "unit dropped"}>
-      <title>${number(result.clean_hidden.at(-1)[unit])} × ${number(factor)}, weight ${number(weights[unit])}</title>
-      <path class="edge" stroke=${signColor(weights[unit])}
-        stroke-width=${0.8 + (3.5 * Math.abs(weights[unit])) / heaviest}
-        d="M${left} ${at}C${bend} ${at} ${bend} ${middle} ${right - 20} ${middle}" />
-      <circle class="node" cx=${left} cy=${at} r="14" />
-      <text x=${left} y=${at} dy="0.35em" text-anchor="middle"
-        >${number(result.clean_hidden.at(-1)[unit], 2)}</text>
-    </g>
-    <text class="note" x=${left - 21} y=${at} dy="0.35em" text-anchor="end">× ${number(factor, 2)}</text>`;
-  });
-  return panel(
-    width,
-    height,
-    "One thinned network",
-    svg`<text class="axis-label" y="18">One mask${draw ? `: number ${((local.draw ?? 0) % result.draws.length) + 1}` : ""}</text>
-      ${units}
-      <circle class="node" cx=${right} cy=${middle} r="25" />
-      <text class="title" x=${right} y=${middle} dy="0.35em" text-anchor="middle"
-        >${draw ? number(Number(draw.output[0].toFixed(9)), 2) : "…"}</text>
-      <text class="note" x=${right} y=${middle + 42} text-anchor="middle"
-        >${shown.after === "identity" ? "sum" : nameOf(shown.after)}</text>
-      <text class="note" y=${height - 6}>Weights set by hand</text>`,
-  );
-}
+const GUTTER = 94; // for labels, beside the lines that they name
+const DIFFERENCE = [
+  {
+    weights: [
+      [1, 0],
+      [0, 1],
+    ],
+    bias: [0, 0],
+    activation: "relu",
+  },
+  { weights: [[1, -1]], bias: [0], activation: "identity" },
+];
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function outputs(scene, width, height) {
@@ -69,19 +35,22 @@ function outputs(scene, width, height) {
   /** @type {{edges: number[], counts: number[]}} */
   const { edges, counts } = result.histogram;
   const [clean, mean] = [result.clean_output[0], result.mean_output[0]];
-  const ends = [Math.min(edges[0], clean - 0.5), Math.max(edges[counts.length], clean + 0.5)];
-  const x = scaleLinear(ends, [44, width - 10]);
-  const y = scaleLinear([0, Math.max(...counts) * 1.18], [height - 44, 34]);
+  // Room on both sides of the two lines for their names.
+  const room = Math.max(0.25 * (edges[counts.length] - edges[0]), 0.5);
+  const ends = [
+    Math.min(edges[0], clean - room, mean - room),
+    Math.max(edges[counts.length], clean + room, mean + room),
+  ];
+  const x = scaleLinear(ends, [44, width - GUTTER]);
+  const y = scaleLinear([0, Math.max(...counts) * 1.22], [height - 44, 34]);
   const [bottom, top] = y.range();
   const bin = local.bar ? edges.findLastIndex((edge) => edge <= local.bar[0]) : -1;
   const draw = currentDraw(scene);
   const side = mean < clean ? -1 : 1;
   /** @type {(value: number, name: string, way: number, color: string) => unknown} */
-  const flag = (value, name, way, color) => {
-    const crowded = way < 0 && x(value) < 90;
-    return svg`<text class="direct" fill=${color} x=${x(value) + (crowded ? 6 : 6 * way)}
-      y=${top + (crowded ? 26 : 10)} text-anchor=${way < 0 && !crowded ? "end" : "start"}>${name}</text>`;
-  };
+  const flag = (value, name, way, color) =>
+    svg`<text class="direct" fill=${color} x=${x(value) + 6 * way} y=${top + 9}
+      text-anchor=${way < 0 ? "end" : "start"}>${name}</text>`;
   return panel(
     width,
     height,
@@ -96,6 +65,9 @@ function outputs(scene, width, height) {
       <path class="line" stroke="var(--green)" d="M${x(mean)} ${top}V${bottom}" />
       <path class="clean" d="M${x(clean)} ${top}V${bottom}" />
       ${flag(clean, "clean", -side, "var(--ink)")} ${flag(mean, "mean", side, "var(--green)")}
+      <text class="note" x=${width - GUTTER + 8} y=${top + 10}>variance</text>
+      <text class="direct" x=${width - GUTTER + 8} y=${top + 27}
+        >${number(snap(result.standard_deviation[0] ** 2, 1e-9))}</text>
       ${draw ? svg`<circle class="sample" r="5" cy=${bottom} cx=${x(draw.output[0])} />` : nothing}
       ${
         counts[bin] === undefined
@@ -116,12 +88,12 @@ function runningMean(scene, width, height) {
   const { samples, mean, standard_error: error } = result.running;
   const [clean, last] = [result.clean_output[0], result.mean_output[0]];
   const room = Math.max(0.6 * result.standard_deviation[0], 0.1);
-  const x = scaleLog([Math.min(10, shown.samples / 2), shown.samples], [44, width - 12]);
+  const x = scaleLog([Math.min(10, shown.samples / 2), shown.samples], [44, width - GUTTER]);
   const ends = [Math.min(clean, last) - room, Math.max(clean, last) + room];
   const y = scaleLinear(ends, [height - 44, 34]);
   const [low, high] = [-2, 2].map((k) => mean.map((value, at) => value + k * error[at]));
-  const above = last > clean + room / 4 ? [22, -14] : [-14, 22];
-  const [cleanAt, meanAt] = spread([y(clean) + above[0], y(last) + above[1]], 44, height - 52);
+  const middle = (y(clean) + y(last)) / 2;
+  const apart = Math.max(8, Math.abs(y(clean) - y(last)) / 2) * (last > clean ? 1 : -1);
   const at = local.run ? samples.findIndex((n) => n >= local.run[0]) : -1;
   return panel(
     width,
@@ -135,9 +107,10 @@ function runningMean(scene, width, height) {
           <path class="line" stroke="var(--green)" d=${linePath(x, y, samples, mean)} />
           <path class="clean" d="M0 ${y(clean)}H${width}" />`,
       )}
-      <text class="direct" x=${width - 12} y=${cleanAt} text-anchor="end">clean ${number(clean)}</text>
-      <text class="direct" x=${width - 12} y=${meanAt} text-anchor="end" fill="var(--green)"
-        >mean ${number(last)}</text>
+      <text class="direct" x=${width - GUTTER + 8} y=${middle + apart + 4}
+        >clean ${number(snap(clean, 1e-9))}</text>
+      <text class="direct" x=${width - GUTTER + 8} y=${middle - apart + 4} fill="var(--green)"
+        >mean ${number(snap(last, 1e-9))}</text>
       ${
         at < 0
           ? nothing
@@ -158,6 +131,7 @@ export default {
   tries: [
     { label: "put a ReLU after the sum", set: { after: "relu" }, breaks: true },
     { label: "skip the rescaling", set: { rescale: false }, breaks: true },
+    { label: "ReLU(h₁ − h₂)", set: { "network.layers": DIFFERENCE, after: "relu" }, breaks: true },
   ],
   tick: {
     every: 1400,
@@ -168,13 +142,20 @@ export default {
   },
   draw(scene) {
     const { width } = scene;
-    const isNarrow = width < NARROW + 100;
-    const chart = isNarrow ? width : Math.floor((width - 2 * GAP) * 0.38);
-    const diagram = isNarrow ? Math.min(width, 300) : width - 2 * GAP - 2 * chart;
-    const height = isNarrow ? 230 : 360;
-    return html`<div class="panels" style="gap: 14px ${GAP}px">
-      ${thinned(scene, diagram, isNarrow ? 310 : height)} ${outputs(scene, chart, height)}
-      ${runningMean(scene, chart, height)}
+    const isNarrow = width < NARROW + 200;
+    const isPhone = width < NARROW;
+    const half = isPhone ? width : Math.floor((width - GAP) / 2);
+    const room = width - 2 * GAP;
+    const [diagram, unit] = isNarrow
+      ? [half, half]
+      : [0.33, 0.27].map((share) => Math.floor(room * share));
+    const chart = isNarrow ? half : room - diagram - unit;
+    const tall = isNarrow ? 330 : 410;
+    return html`<div class="panels" style="gap: 12px ${GAP}px">
+      ${thinned(scene, diagram, tall)} ${oneUnit(scene, unit, isPhone ? 290 : tall)}
+      <div class="panels" style="gap: 10px ${GAP}px; width: ${isNarrow ? width : chart}px">
+        ${outputs(scene, chart, 200)} ${runningMean(scene, chart, 200)}
+      </div>
     </div>`;
   },
 };

@@ -11,12 +11,12 @@ import {
   readout,
   spread,
   xAxis,
-  yAxis,
 } from "../kit/chart.js";
-import { clamp } from "../kit/drag.js";
+import { clamp, handle } from "../kit/drag.js";
 import { nameOf, percent, powerOfTen, tenToThe } from "../kit/format.js";
+import { RULER_HEIGHT, scaleRuler } from "../kit/scale-ruler.js";
 
-const GAP = 36;
+const GAP = 28;
 
 /** @type {(result: any) => any[]} */
 const profilesOf = (result) => [result, ...result.compared];
@@ -24,31 +24,55 @@ const profilesOf = (result) => [result, ...result.compared];
 /** @type {(scene: Scene, at: number) => number} */
 const layerNear = ({ shown }, at) => clamp(Math.round(at), 0, shown.depth);
 
-/** @type {(scene: Scene, kind: "gradient" | "signal", width: number, height: number) => unknown} */
+/** The layer whose activations are shown. @param {Scene} scene */
+const chosenLayer = (scene) =>
+  layerNear(scene, scene.local.at?.[0] ?? scene.local.layer ?? scene.shown.depth);
+
+/**
+ * The first of 1, 2, 4, 6, 10, 20, … that reaches `power`. An axis that ends on these holds still
+ * while the lines move.
+ * @param {number} power
+ */
+function roundOut(power) {
+  const decade = 10 ** Math.floor(Math.log10(Math.max(1, power)));
+  return decade * ([1, 2, 4, 6].find((each) => each * decade >= power) ?? 10);
+}
+
+/**
+ * Lines start together on the side with the ticks, and are named on the side where they end:
+ * gradients at the input, and signals at the output.
+ * @type {(scene: Scene, kind: "gradient" | "signal", width: number, height: number) => unknown}
+ */
 function sizes(scene, kind, width, height) {
-  const { result, shown, local } = scene;
+  const { result, shown, local, redraw } = scene;
+  const isGradient = kind === "gradient";
   const profiles = profilesOf(result);
   const layers = range(shown.depth + 1);
   const all = profiles.flatMap((each) => [...each[kind].low, ...each[kind].high]);
-  const [least = 0, most = 0] = extent([-1, 1, ...all.filter((value) => value !== null)]);
-  const x = scaleLinear([0, shown.depth], [48, width - 10]);
-  const y = scaleLinear([least, most], [height - 44, 34]).nice();
-  const isGradient = kind === "gradient";
-
-  // Each line is named where its journey ends: gradients at the input, signals at the output.
+  const [least = 0, most = 0] = extent([0, ...all.filter((value) => value !== null)]);
+  const x = scaleLinear([0, shown.depth], isGradient ? [84, width - 46] : [46, width - 76]);
+  const y = scaleLinear([-roundOut(-least), roundOut(most)], [height - 46, 34]);
+  const [[left, right], [bottom, top]] = [x.range(), y.range()];
   const ends = profiles.map((each) => each[kind].median.at(isGradient ? 0 : -1));
-  const [bottom, top] = y.range();
   const heights = spread(
-    ends.map((end) => (end === null ? bottom : y(end)) - 10),
-    top + 8,
-    bottom - 8,
+    ends.map((end) => (end === null ? bottom : y(end))),
+    top,
+    bottom - 16,
+    Math.min(isGradient ? 33 : 15, (bottom - top) / profiles.length),
   );
-  const layer = local.at && layerNear(scene, local.at[0]);
-  const ticks = y.ticks(height / 60).filter(Number.isInteger);
+  const layer = chosenLayer(scene);
   const label = isGradient
     ? "← Gradient size, on the way back"
     : "Activation size, on the way in →";
 
+  const ticks = y
+    .ticks(height / 60)
+    .filter(Number.isInteger)
+    .map(
+      (tick) => svg`<path class=${tick ? "grid" : ""} d="M${left} ${y(tick)}H${right}" />
+        <text x=${isGradient ? right + 8 : left - 8} y=${y(tick)} dy="0.34em"
+          text-anchor=${isGradient ? "start" : "end"}>${tenToThe(tick)}</text>`,
+    );
   const lines = profiles.map(({ activation, [kind]: band }) => {
     const [color, dashes] = ACTIVATION_STYLES[activation];
     return svg`<path class="band" fill=${color} d=${bandPath(x, y, layers, band.low, band.high)} />
@@ -57,30 +81,66 @@ function sizes(scene, kind, width, height) {
   });
   const names = profiles.map(
     ({ activation }, index) =>
-      svg`<text class="direct" fill=${ACTIVATION_STYLES[activation][0]} y=${heights[index]}
-        x=${isGradient ? x(0) + 6 : width - 12} text-anchor=${isGradient ? "start" : "end"}
-        >${nameOf(activation)}${isGradient ? `: ${powerOfTen(ends[index])}` : ""}</text>`,
+      svg`<text class="direct" fill=${ACTIVATION_STYLES[activation][0]} y=${heights[index] + 4}
+        x=${isGradient ? left - 7 : right + 7} text-anchor=${isGradient ? "end" : "start"}
+        >${nameOf(activation)}${
+          isGradient
+            ? svg`<tspan class="amount" x=${left - 7} dy="14">${powerOfTen(ends[index])}</tspan>`
+            : nothing
+        }</text>`,
   );
   const values = () =>
     profiles.map((each) => ({
       text: `${nameOf(each.activation)}: ${powerOfTen(each[kind].median[layer])}`,
       color: ACTIVATION_STYLES[each.activation][0],
     }));
+  /** @param {number} to */
+  const choose = (to) => {
+    Object.assign(local, { layer: to, at: undefined });
+    redraw();
+  };
   return panel(
     width,
     height,
     label,
-    svg`${yAxis(x, y, label, { ticks, format: tenToThe })}
-      ${xAxis(x, y, "Layer (0 is the input)", { ticks: x.ticks(width / 90).filter(Number.isInteger) })}
-      <path class="reference" d="M${x(0)} ${y(0)}H${x(shown.depth)}" />
+    svg`<g class="axis">${ticks}<text class="axis-label" y="18">${label}</text></g>
+      ${xAxis(x, y, "Layer (0 is the input)", { ticks: x.ticks(width / 110).filter(Number.isInteger) })}
+      <path class="reference" d="M${x(layer)} ${top}V${bottom}" />
       ${clipped(x, y, lines)} ${names}
+      ${local.at ? readout(x(layer), bottom - 8, width, [{ text: `Layer ${layer}` }, ...values()]) : nothing}
+      ${probe(scene, "at", x, y)}
       ${
-        local.at
-          ? svg`<path class="reference" d="M${x(layer)} ${top}V${bottom}" />
-            ${readout(x(layer), bottom - 20, width, [{ text: `Layer ${layer}` }, ...values()])}`
-          : nothing
-      }
-      ${probe(scene, "at", x, y)}`,
+        isGradient
+          ? nothing
+          : handle({
+              label: "Layer to show",
+              x,
+              y,
+              along: "x",
+              at: [layer, y.domain()[0]],
+              step: [1, 1],
+              move: choose,
+            })
+      }`,
+  );
+}
+
+/** @type {(scene: Scene, width: number) => unknown} */
+function ruler({ state, shown, set }, width) {
+  return panel(
+    width,
+    30 + RULER_HEIGHT,
+    "Weight scale",
+    svg`<text class="axis-label" y="18">Size of the starting weights
+        <tspan class="note" dx="6" font-weight="400">drag to change</tspan></text>
+      ${scaleRuler({
+        label: "Weight scale",
+        span: [width < 500 ? 12 : 84, width - (width < 500 ? 12 : 46)],
+        top: 30,
+        init: state.init,
+        units: shown.width,
+        choose: (init) => set({ init: { ...state.init, ...init } }),
+      })}`,
   );
 }
 
@@ -122,17 +182,17 @@ export default {
     { label: "200 layers", set: { depth: 200, "init.scheme": "normal", "init.std": 0.01 } },
   ],
   draw(scene) {
-    const { width, result, shown, local } = scene;
+    const { width, result, shown } = scene;
     const isNarrow = width < NARROW;
     const main = isNarrow ? width : Math.floor((width - GAP) * 0.58);
     const rest = isNarrow ? width : width - GAP - main;
     const profiles = profilesOf(result);
-    const layer = layerNear(scene, local.at?.[0] ?? shown.depth);
+    const layer = chosenLayer(scene);
     return html`<div class="panels" style="gap: 12px ${GAP}px">
-      ${sizes(scene, "gradient", main, isNarrow ? 300 : 420)}
+      <div>${sizes(scene, "gradient", main, isNarrow ? 290 : 344)} ${ruler(scene, main)}</div>
       <div style="width: ${rest}px">
-        ${sizes(scene, "signal", rest, isNarrow ? 220 : 262)}
-        <p class="heading">Activations at layer ${layer} <small>point at a chart to choose</small></p>
+        ${sizes(scene, "signal", rest, isNarrow ? 220 : 272)}
+        <p class="heading">Activations at layer ${layer} <small>RMS is their typical size</small></p>
         <div class="panels" style="gap: 6px 12px">
           ${profiles.map((each) => histogram(each, layer, Math.floor((rest - 24) / 3)))}
         </div>
