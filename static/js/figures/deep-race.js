@@ -1,0 +1,155 @@
+/** @import {Definition, Scene, State} from "../kit/types.js" */
+import { html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
+import { linePath, NARROW, panel, probe, readout, spread, xAxis, yAxis } from "../kit/chart.js";
+import { handle } from "../kit/drag.js";
+import { count, nameOf, number, percent, powerOfTen } from "../kit/format.js";
+import { planeMap } from "../kit/plane-map.js";
+import { RULER_HEIGHT, scaleRuler } from "../kit/scale-ruler.js";
+
+const GAP = 14;
+const COLORS = ["sky", "pink", "green", "alarm"].map((name) => `var(--${name})`);
+
+/** @param {number} lane */
+const colorOf = (lane) => COLORS[lane % COLORS.length];
+
+/** @param {State} start */
+function nameOfStart({ scheme = "xavier", std = 1, value = 0.1 }) {
+  if (scheme === "normal") return `scale ${number(std, 2)}`;
+  return scheme === "constant" ? `all ${number(value, 2)}` : nameOf(scheme);
+}
+
+/** The index of the map nearest to the chosen share of the run. @param {Scene} scene */
+function frameOf({ result, state, shown }) {
+  const wanted = Number(state.moment) * shown.epochs;
+  /** @type {number[]} */
+  const gaps = result.map_epochs.map((/** @type {number} */ epoch) => Math.abs(epoch - wanted));
+  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}
+
+/** @type {(scene: Scene, lane: number, width: number) => unknown} */
+function drawLane(scene, lane, width) {
+  const { result, shown, state, set } = scene;
+  const runner = result.runners[lane];
+  const frame = frameOf(scene);
+  const [left, top] = [22, 22 + RULER_HEIGHT + 6];
+  const side = width - left;
+  const name = nameOfStart(shown.starts[lane]);
+  /** @type {State[]} */
+  const starts = state.starts?.length === shown.starts.length ? state.starts : shown.starts;
+  const gradient = runner.log10_first_gradient;
+  return panel(
+    width,
+    top + side + 42,
+    `Started at ${name}`,
+    svg`<text class="title" x=${left} y="15" fill=${colorOf(lane)}>${name}</text>
+      <text class="title" x=${width} y="15" text-anchor="end"
+        >${runner.step ? "blew up" : percent(runner.test_accuracy[result.map_epochs[frame]])}</text>
+      <g opacity=${runner.step ? 0.4 : 1}>${planeMap(scene, runner.maps[frame], left, top, side)}</g>
+      <text class="note" x=${width < 200 ? 4 : left} y=${top + side + 35}
+        >${width < 200 ? "gradient" : "First layer’s gradient:"}
+        <tspan fill="var(--gradient)" font-weight="600"
+          >${gradient === null ? "none" : powerOfTen(gradient)}</tspan></text>
+      ${scaleRuler({
+        label: `Starting scale of network ${lane + 1}`,
+        span: [left, width - 4],
+        top: 22,
+        init: { scheme: "xavier", std: 1, value: 0.1, ...starts[lane] },
+        units: shown.width,
+        color: colorOf(lane),
+        choose: (start) => set({ starts: starts.with(lane, start) }),
+      })}`,
+  );
+}
+
+/** @type {(scene: Scene, width: number, height: number) => unknown} */
+function track(scene, width, height) {
+  const { result, shown, local, set } = scene;
+  const last = Math.max(1, shown.epochs);
+  const x = scaleLinear([0, last], [36, width - 92]);
+  const y = scaleLinear([0, 1], [height - 46, 34]).clamp(true);
+  const [bottom, top] = y.range();
+  /** @type {any[]} */
+  const runners = result.runners;
+  const epochs = range(result.epochs_run + 1);
+  const mapped = result.map_epochs[frameOf(scene)];
+  const heights = spread(
+    runners.map(({ step, train_loss }) => (step ? top : y(train_loss.at(-1) ?? 1))),
+    top,
+    bottom - 14,
+  );
+  const near = local.epoch && epochs[Math.round(local.epoch[0])];
+  /** @param {number} lane */
+  const name = (lane) => nameOfStart(shown.starts[lane]);
+  /** A loss beyond the top of the chart runs along it. @param {any} runner */
+  const losses = (runner) => runner.train_loss.map((/** @type {any} */ loss) => loss ?? 1);
+  return panel(
+    width,
+    height,
+    "Training loss by epoch",
+    svg`${yAxis(x, y, "Training loss (guessing gives 0.69)", { ticks: [0, 0.5, 1], format: (tick) => (tick < 1 ? number(tick) : "≥ 1") })}
+      ${xAxis(x, y, "Epoch (drag the handle to rewind)", { ticks: x.ticks(width / 90).filter(Number.isInteger) })}
+      <path class="clean" d="M${x(mapped)} ${top}V${bottom}" />
+      ${runners.map(
+        (runner, lane) => svg`<path class="line" stroke=${colorOf(lane)}
+          stroke-dasharray=${runner.step ? "2 6" : lane % 2 ? "9 4" : "none"}
+          d=${linePath(x, y, epochs, losses(runner))} />
+        <text class="direct" fill=${colorOf(lane)} x=${x(result.epochs_run) + 13} y=${heights[lane]}
+          dy="0.34em">${name(lane)}</text>`,
+      )}
+      ${
+        near === undefined
+          ? nothing
+          : readout(x(near), bottom, width, [
+              { text: `Epoch ${near}` },
+              ...runners.map(({ train_loss }, lane) => ({
+                text: `${name(lane)}: ${train_loss[near] === null ? "overflow" : number(train_loss[near])}`,
+                color: colorOf(lane),
+              })),
+            ])
+      }
+      ${probe(scene, "epoch", x, y)}
+      ${handle({
+        label: "Epoch to show",
+        x,
+        y,
+        along: "x",
+        at: [mapped, 0],
+        step: [Math.max(1, last / 10), 1],
+        move: (to) => set({ moment: Number((to / last).toFixed(3)) }),
+      })}`,
+  );
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["activation", "depth", "seed"],
+  more: ["dataset", "width", "optimizer", "learning_rate", "epochs"],
+  view: { moment: { title: "Share of the run", type: "number", default: 1 } },
+  tries: [
+    { label: "Switch to tanh", set: { activation: "tanh" } },
+    { label: "Switch to sigmoid", set: { activation: "sigmoid" } },
+    { label: "Only two layers", set: { depth: 2 } },
+    { label: "Let Adam try", set: { optimizer: "adam", learning_rate: 0.003 } },
+  ],
+  draw(scene) {
+    const columns = scene.width < NARROW ? 2 : 4;
+    const width = Math.floor((scene.width - GAP * (columns - 1)) / columns);
+    return html`<div class="panels" style="gap: 8px ${GAP}px">
+        ${range(scene.result.runners.length).map((lane) => drawLane(scene, lane, width))}
+        ${track(scene, scene.width, 190)}
+      </div>
+      <p class="legend"><span>Weights start random, at the scale on each ruler, and are then fitted.
+        Gradients are those at the start.</span></p>`;
+  },
+  caption({ result, shown }) {
+    const fates = result.runners.map((/** @type {any} */ runner, /** @type {number} */ lane) => {
+      const fate = runner.step
+        ? `blew up at step ${runner.step}`
+        : percent(runner.test_accuracy.at(-1));
+      const name = nameOfStart(shown.starts[lane]);
+      return runner.step ? `${name} ${fate}` : `${fate} from ${name}`;
+    });
+    return `Test points right after ${count(result.epochs_run, "epoch")} with
+      ${count(shown.depth, "hidden layer")}: ${fates.join("; ")}. Guessing gets half.`;
+  },
+};
