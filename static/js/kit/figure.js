@@ -13,6 +13,7 @@ const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Figure {
   /** @type {{body: State, result: any} | undefined} */ answer;
+  /** @type {{body: State, result: any} | undefined} */ instantAnswer;
   /** @type {{status: string, done?: number, place?: number} | undefined} */ progress;
   /** @type {"working" | "ready" | "error"} */ phase = "working";
   /** @type {State} */ local = {};
@@ -20,6 +21,7 @@ export class Figure {
   problem = "";
   stopped = false;
   onScreen = false;
+  #instantIsDue = false;
   #paintIsDue = false;
   #addressTimer = 0;
 
@@ -57,6 +59,15 @@ export class Figure {
       },
       error: (error) => this.#enter("error", error.message),
     });
+    this.instantRequests = new Latest(endpoint, {
+      progress: () => {},
+      result: (body, result, isLatest) => {
+        this.instantAnswer = { body, result };
+        this.#instantIsDue = !isLatest;
+        this.redraw();
+      },
+      error: (error) => this.#enter("error", error.message),
+    });
     this.width = root.clientWidth;
     root.replaceChildren();
     this.#watch();
@@ -79,6 +90,14 @@ export class Figure {
     this.stopped = false;
     this.#enter("working");
     this.requests.ask(this.body());
+    this.#askInstantly();
+  }
+
+  #askInstantly() {
+    const { instant } = this.definition;
+    this.#instantIsDue = Boolean(instant);
+    if (instant) this.instantRequests.ask({ ...this.body(), ...instant.with });
+    this.redraw();
   }
 
   stop() {
@@ -92,9 +111,12 @@ export class Figure {
 
   /** @param {State} state */
   show(state) {
-    const needsAnswer = this.phase === "error" || !same(this.body(state), this.body());
+    const [before, after] = [this.body(), this.body(state)];
+    const changes = Object.keys({ ...before, ...after }).filter((k) => !same(before[k], after[k]));
+    const isInstant = changes.every((key) => this.definition.instant?.fields.includes(key));
     this.state = state;
-    if (needsAnswer) this.run();
+    if (this.phase === "error" || !isInstant) this.run();
+    else if (changes.length) this.#askInstantly();
     else this.redraw();
     clearTimeout(this.#addressTimer);
     this.#addressTimer = setTimeout(() => {
@@ -136,8 +158,11 @@ export class Figure {
   get scene() {
     if (!this.answer) return undefined;
     const { state, width, set, local, redraw, control } = this;
-    const shown = { ...state, ...this.description.defaults, ...this.answer.body };
-    return { result: this.answer.result, shown, state, width, set, local, redraw, control };
+    const [whole, instant] = [this.answer, this.instantAnswer ?? this.answer].map((answer) => ({
+      result: answer.result,
+      shown: { ...state, ...this.description.defaults, ...answer.body },
+    }));
+    return { ...whole, instant, state, width, set, local, redraw, control };
   }
 
   redraw = () => {
@@ -155,7 +180,8 @@ export class Figure {
         this.problem = "These settings cannot be drawn.";
         render(frame(this), this.root);
       }
-      this.root.dataset.state = this.phase;
+      const isWaiting = this.phase === "ready" && this.#instantIsDue;
+      this.root.dataset.state = isWaiting ? "working" : this.phase;
       this.root.toggleAttribute("data-drawn", Boolean(this.answer));
     });
   };

@@ -21,6 +21,8 @@
  * @typedef {object} Scene
  * @property {any} result The latest answer, or a preview of one that is on its way.
  * @property {State} shown The state that `result` answers. Label the picture from this.
+ * @property {{result: any, shown: State}} instant The answer that follows the definition's
+ *   `instant` fields, of which `result` and `shown` may hold older values.
  * @property {State} state The state now, which may be ahead of `shown`.
  * @property {number} width In CSS pixels.
  * @property {(changes: Changes) => void} set Change the state, the URL and the picture.
@@ -36,6 +38,8 @@
  * @property {(scene: Scene) => unknown} [caption] By default, the result's verdict.
  * @property {string[]} controls The fields in view: at most four.
  * @property {string[]} [more] The fields behind "More".
+ * @property {{fields: string[], with: State}} [instant] Fields whose change must not retrain:
+ *   it sends a second request, `with` settings that leave the training out.
  * @property {Changes} [start] Where this figure differs from its endpoint's defaults.
  * @property {Record<string, Schema>} [view] Options kept in the URL but never sent: a schema
  *   with a `default` for each.
