@@ -55,6 +55,11 @@ Hidden: TypeAlias = Annotated[
 
 Vector: TypeAlias = Annotated[list[float], Field(min_length=1), Field(fail_fast=True)]
 Matrix: TypeAlias = Annotated[list[Vector], Field(min_length=1), Field(fail_fast=True)]
+Place: TypeAlias = Annotated[
+    list[Annotated[float, Field(ge=-1000, le=1000)]],
+    Field(min_length=2, max_length=2, description="A point of the plane."),
+    Field(fail_fast=True),
+]
 
 
 def require_length(field: str, values: Sized, length: int, because: str) -> None:
