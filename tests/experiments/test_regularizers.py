@@ -46,6 +46,10 @@ def test_without_wrong_labels_there_is_little_to_gain(seed):
     assert result.checkpoints[-1].methods["nothing"].wrong_labels_fitted is None
 
 
+def test_labels_that_are_half_wrong_teach_no_method_anything():
+    assert "None has found" in run(flipped=0.5, epochs=60).verdict.reason
+
+
 def test_switched_off_the_regularizers_change_nothing():
     methods = run(weight_decay=0, drop=0, epochs=20).checkpoints[-1].methods
     assert methods["nothing"] == methods["weight_decay"] == methods["dropout"]

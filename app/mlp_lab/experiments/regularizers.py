@@ -37,7 +37,7 @@ TEST_POINTS, JITTER, RESOLUTION = 500, 0.2, 41
 SCALE = 3  # Networks see each coordinate over this, which is about its standard deviation.
 AXIS = np.linspace(-EXTENT, EXTENT, RESOLUTION)
 PLACES = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
-CLEAR_LEAD = 0.03  # in mean test accuracy
+CLEAR_LEAD, NEAR_GUESSING = 0.03, 0.6  # in mean test accuracy
 
 
 class RegularizersRequest(Request):
@@ -250,11 +250,12 @@ def score(networks: Network, training: Sample, test: Sample) -> MethodScore:
     fitted = (predict(networks, scaled(training.inputs))[..., 0] > 0) == training.labels
     right = (predict(networks, scaled(test.inputs[0]))[..., 0] > 0) == test.labels[0]
     logits = predict(networks.like(networks.parameters[0]), scaled(PLACES)).astype(np.float64)
+    digits = 2 if np.ptp(logits) > 3 else 4  # A nearly flat map needs more to place its boundary.
     return MethodScore(
         test_accuracy=right.mean(axis=-1).tolist(),
         right_labels_fitted=share(fitted[~training.wrong]),
         wrong_labels_fitted=share(fitted[training.wrong]),
-        logits=logits.reshape(RESOLUTION, RESOLUTION).round(2).tolist(),
+        logits=logits.reshape(RESOLUTION, RESOLUTION).round(digits).tolist(),
     )
 
 
@@ -276,6 +277,8 @@ def judge(accuracy: dict[MethodName, float], diverged_at: int | None) -> Verdict
     plain, rivals = accuracy["nothing"], METHODS[1:]
     others = ", ".join(f"{words.name(name)} {accuracy[name]:.0%}" for name in rivals)
     scores = f"Left alone, the network ends with {plain:.0%} of the test points right; {others}."
+    if max(accuracy.values()) < NEAR_GUESSING:
+        return Verdict(outcome="unclear", reason=f"{scores} None has found the pattern.")
     worst = min(rivals, key=lambda name: accuracy[name])
     if accuracy[worst] <= plain - CLEAR_LEAD:
         reason = f"{scores} Here {words.name(worst)} holds back the pattern as well as the noise."

@@ -52,7 +52,7 @@ function drawCurves(scene, width) {
   const fits = result.fits;
   const widths = fits.map((fit) => fit.width);
   const isNarrow = width < 500;
-  const x = scaleLog(WIDTHS, [40, width - (isNarrow ? 60 : 76)]);
+  const x = scaleLog(WIDTHS, [40, width - (isNarrow ? 64 : 82)]);
   const y = scaleLinear([0, 1], [isNarrow ? 250 : 300, 50]);
   const norms = fits.flatMap((fit) => [fit.plain.weight_norm, fit.ridge.weight_norm]);
   const [least = 1, most = 10] = extent(norms.filter((norm) => norm > 0.01));
@@ -103,7 +103,7 @@ function drawCurves(scene, width) {
         ({ text, color, kind, values }, index) => svg`
           <path class="line ${kind}" stroke=${color} data-symbol=${color === RIDGE ? "ridge" : ""}
             d=${linePath(x, y, widths, values)} />
-          <text class="direct" fill=${color} x=${x(last.width) + 8} y=${heights[index]}>${text}</text>`,
+          <text class="direct" fill=${color} x=${x(last.width) + 14} y=${heights[index]}>${text}</text>`,
       )}
       ${clipped(
         x,

@@ -110,7 +110,7 @@ function drawReader(scene, key, title, width) {
     title,
     svg`<text class="title" y="16">${title}</text>
       <text class="note" x=${width} y="16" text-anchor="end"
-        >${result.epochs_run ? "fitted" : "random"}</text>
+        >${result[key].step ? "blew up" : result.epochs_run ? "fitted" : "random"}</text>
       ${drawAccuracy(result[key], width)}
       ${yAxis(x, y, svg`Ten scores for one test image: <tspan fill=${TRUE}>${CLASSES[truth]}</tspan>`, { ticks: y.ticks(4) })}
       ${xAxis(x, floor, "", { ticks: [] })}

@@ -83,7 +83,11 @@ function drawCurves(scene, learner, title, color, width) {
     })}
       ${xAxis(x, y, local.at ? `Epoch ${number(result.epochs[at])}` : "Epoch", { ticks })}
       <path class="line dashed" stroke="var(--baseline)" d="M${left} ${y(0.1)}H${right}" />
-      <text class="note" x=${right} y=${y(0.1) + 12} text-anchor="end">guessing</text>
+      ${
+        learner === result.true
+          ? svg`<text class="note" x=${right} y=${y(0.1) - 5} text-anchor="end">guessing</text>`
+          : nothing
+      }
       <path class="line" stroke=${color} d=${linePath(x, y, result.epochs, train)} />
       <path class="line bold" stroke="var(--ink)" d=${linePath(x, y, result.epochs, test)} />
       ${local.at ? svg`<path class="clean" d="M${px} ${y(0)}V${y(1)}" />` : nothing}

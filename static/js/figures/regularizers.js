@@ -1,6 +1,16 @@
 /** @import {Definition, Scale, Scene} from "../kit/types.js" */
 import { guard, html, max, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { clipped, linePath, panel, pointerIn, probe, readout, xAxis, yAxis } from "../kit/chart.js";
+import {
+  clipped,
+  linePath,
+  NARROW,
+  panel,
+  pointerIn,
+  probe,
+  readout,
+  xAxis,
+  yAxis,
+} from "../kit/chart.js";
 import { handle } from "../kit/drag.js";
 import { count, number, percent } from "../kit/format.js";
 import { verdict } from "../kit/frame.js";
@@ -8,7 +18,6 @@ import { CLASS_COLORS, markPath, points, regionPath } from "../kit/plane.js";
 
 const GAP = 14;
 const LEFT = 34;
-const FOUR_COLUMNS = 860;
 const TICKS = [-4, 0, 4];
 const REACH = 14;
 /** The logits of 50, 60, 70, 80 and 90%. Their contours are smoother than a probability's. */
@@ -163,11 +172,13 @@ function validationCurves(scene, x, heights) {
     ${clipped(
       x,
       y,
-      losses.map(
-        (row, repeat) =>
-          svg`<path class=${repeat ? "line other" : "line"} stroke="var(--ink)"
+      losses
+        .map(
+          (row, repeat) =>
+            svg`<path class=${repeat ? "line other" : "line"} stroke="var(--ink)"
             d=${linePath(x, y, places, row)} />`,
-      ),
+        )
+        .reverse(),
     )}
     <circle class="cursor" cx=${px} cy=${py} r="4" />
     <text class="direct" x=${Math.min(Math.max(px, left + 46), right - 50)}
@@ -191,12 +202,6 @@ function drawMethod(scene, method, width) {
     heights[0] + 46,
     `${TITLES[method]}: ${percent(mean(score.test_accuracy))} of test points right`,
     svg`<text class="title" x=${LEFT} y="15">${TITLES[method]}</text>
-      ${
-        width > 200
-          ? svg`<text class="note" x=${width} y="15" text-anchor="end"
-              >${at ? "fitted" : "random"}</text>`
-          : nothing
-      }
       ${drawScores(score.test_accuracy, bottom + 46, width)}
       ${xAxis(x, y, `Epoch ${number(schedule[at])}`, { ticks, format: (i) => number(schedule[i]) })}
       <path class="clean" d="M${x(at)} ${heights[0]}V${heights[1]}" />
@@ -244,7 +249,7 @@ export default {
     { label: "No wrong labels", set: { flipped: 0 } },
   ],
   draw(scene) {
-    const columns = scene.width < FOUR_COLUMNS ? 2 : 4;
+    const columns = scene.width < NARROW ? 2 : 4;
     const width = Math.floor((scene.width - GAP * (columns - 1)) / columns);
     const { repeats } = scene.result;
     return html`<div class="panels" style="gap: 14px ${GAP}px">
@@ -256,7 +261,9 @@ export default {
             svg`<path fill=${CLASS_COLORS[label]} d=${markPath(label, 16 - 11 * label, 5.5, 4)} />`,
         )}</svg> training points: tap one to flip its label</span>
         <span><i class="ring"></i> wrong label</span>
-        <span><i class="dot"></i> one of ${count(repeats.length, "repeat")}; the maps show the first</span>
+        <span><i class="dot"></i> one of ${count(repeats.length, "repeat")}</span>
+        <span>Percentages average the repeats. Maps show the first, with
+          ${chosen(scene) ? "fitted" : "random"} weights.</span>
       </p>`;
   },
   caption(scene) {
