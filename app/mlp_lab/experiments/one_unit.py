@@ -4,28 +4,18 @@ from typing import Annotated
 
 import numpy as np
 
-from mlp_lab.engine.activations import ActivationName, relu
-from mlp_lab.engine.network import Network
+from mlp_lab.engine.activations import relu
 from mlp_lab.engine.propagation import forward, predict
 
-from .common import cost
-from .common.experiment import Experiment, Model, Request
+from .common import cost, hinge
+from .common.experiment import Experiment, Model
 from .common.fields import slider
 
-LIMITS = (-1000, 1000)
 REACH = 1000.0  # The curves span every x that may be asked for.
 
 
-class OneUnitRequest(Request):
-    x: Annotated[float, slider("Input x", -3, 4, 0.1, limits=LIMITS)] = 3
-    w: Annotated[float, slider("Weight w", -4, 4, 0.1, limits=LIMITS)] = 2
-    b: Annotated[float, slider("Bias b", -4, 4, 0.1, limits=LIMITS)] = -1
-    v: Annotated[float, slider("Weight v", -4, 4, 0.1, limits=LIMITS)] = 2
-    c: Annotated[float, slider("Bias c", -4, 4, 0.1, limits=LIMITS)] = 1
-
-    def network(self, activation: ActivationName) -> Network:
-        hidden = ([[self.w]], [self.b], activation)
-        return Network.by_hand([hidden, ([[self.v]], [self.c], "identity")])
+class OneUnitRequest(hinge.HingeRequest):
+    x: Annotated[float, slider("Input x", -3, 4, 0.1, limits=hinge.LIMITS)] = 3
 
     def cost(self) -> cost.Cost:
         return cost.Cost(seconds=2e-4)
@@ -56,9 +46,7 @@ class OneUnitResult(Row):
 def run(request: OneUnitRequest) -> OneUnitResult:
     """Work through a network of one ReLU unit, at one input and as a formula."""
     w, b, v, c = request.w, request.b, request.v, request.c
-    threshold = -b / w + 0 if abs(b) < REACH * abs(w) else None
-    corners = [-REACH, REACH] if threshold is None else [-REACH, threshold, REACH]
-    inputs = np.array([request.x, -1, 0, 1, 2, *corners], np.float64)[:, None]
+    inputs = np.array([request.x, -1, 0, 1, 2, *hinge.corners(w, b, REACH)], np.float64)[:, None]
 
     network = request.network("relu")
     hidden, last = forward(network, inputs)
@@ -67,7 +55,7 @@ def run(request: OneUnitRequest) -> OneUnitResult:
     rows = [Row(**dict(zip(Row.model_fields, row, strict=True))) for row in np.hstack(columns)]
     return OneUnitResult(
         **dict(rows[0]),
-        threshold=threshold,
+        threshold=hinge.threshold(w, b, REACH),
         slope=v * w,
         intercept=v * b + c,
         table=rows[1:5],

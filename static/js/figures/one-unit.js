@@ -1,34 +1,97 @@
 /** @import {Definition, Scale, Scene} from "../kit/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../kit/chart.js";
-import { clamp, handle, snap } from "../kit/drag.js";
+import { clamp, snap } from "../kit/drag.js";
 import { number } from "../kit/format.js";
+import { colorOf, hingeHandles, plain, steadyHandle, symbol, tidy } from "../kit/hinge.js";
 import { tex, texFactor, texNumber } from "../kit/math.js";
+import { between, edge, node, variable } from "../kit/network-diagram.js";
+import { scrub } from "../kit/scrub.js";
 
 const GAP = 32;
 const X = [-3, 4];
-const [HIDDEN, OUTPUT] = ["var(--green)", "var(--pink)"];
-/** @type {Record<string, string>} */
-const TINTS = { w: "green", b: "green", v: "pink", c: "pink" };
+const W_HANDLE_AT = 2;
+const [HIDDEN, OUTPUT] = [colorOf("w"), colorOf("v")];
 
-/** Sums like 0.1 + 0.2 − 0.3 should read as 0. @param {number} value */
-const tidy = (value) => snap(value, 1e-9);
-/** @param {number} value */
-const plain = (value) => number(tidy(value), 4);
-/** @type {(key: string, text: string) => string} */
-const symbol = (key, text) => `\\sym{${key}}{\\tint{${TINTS[key]}}{${text}}}`;
 /** @type {(value: number) => string} */
 const signed = (value) => `${value < 0 ? "-" : "+"} ${texNumber(Math.abs(tidy(value)), 4)}`;
+
+/**
+ * The network itself, left to right, with every number that can be dragged in a box.
+ * @param {Scene} scene
+ */
+function diagram({ result, shown, state, set, width: room }) {
+  const width = Math.min(room, 760);
+  const isNarrow = width < 520;
+  const [radius, middle] = [isNarrow ? 19 : 25, 86];
+  const along = scaleLinear([0, 1], isNarrow ? [21, width - 21] : [44, width - 44]);
+  const [x, z, h, y] = [0, 0.365, 0.635, 1].map((share) => ({ x: along(share), y: middle }));
+  const gate = between(z, h, 0.5);
+  /** @type {(key: string, label: string, at: {x: number, y: number}) => unknown} */
+  const box = (key, label, at) =>
+    scrub({
+      label: `${label} ${key} in the diagram`,
+      at,
+      value: Number(state[key]) || 0,
+      set: (value) => set({ [key]: value }),
+      color: colorOf(key),
+      symbol: key,
+    });
+  /** @type {(at: {x: number}, letter: string, name: string) => unknown} */
+  const caption = (at, letter, name) =>
+    svg`<text x=${at.x} y=${middle + radius + 17} text-anchor="middle" font-size="14"
+        fill=${colorOf(letter)}>${variable(letter)}</text>
+      <text class="note" x=${at.x} y=${middle + radius + 33} text-anchor="middle">${name}</text>`;
+  /** @type {(weight: string, bias: string, from: typeof x, to: typeof x) => unknown} */
+  const layer = (weight, bias, from, to) => {
+    const [halfway, above] = [between(from, to, 0.5), { x: to.x, y: 20 }];
+    return svg`${edge(from, to, { weight: shown[weight], heaviest: 4, color: colorOf(weight) })}
+      <path class="edge" stroke=${colorOf(bias)} stroke-width="1.5" d="M${to.x} 20V${middle}" />
+      <text class="note" x=${halfway.x} y=${middle - 20} text-anchor="middle">times</text>
+      <text class="note" x=${to.x - 6} y=${middle - radius - 11} text-anchor="end">plus</text>
+      <text x=${above.x - 28} y="25" text-anchor="end" font-size="14" fill=${colorOf(bias)}
+        >${isNarrow ? nothing : svg`<tspan class="note">bias </tspan>`}${variable(bias)}</text>
+      ${box(weight, "Weight", halfway)} ${box(bias, "Bias", above)}
+      ${caption(halfway, weight, isNarrow ? "" : "weight")}`;
+  };
+  /** @type {(at: typeof x, value: number, key: string) => unknown} */
+  const computed = (at, value, key) =>
+    node(at, {
+      radius,
+      symbol: key,
+      text: svg`<tspan font-size=${isNarrow ? 13 : 15} font-weight="620">${plain(value, 3)}</tspan>`,
+    });
+  const isOn = result.activation > 0;
+  return panel(
+    width,
+    middle + radius + 40,
+    "The network",
+    svg`${layer("w", "b", x, z)} ${layer("v", "c", h, y)}
+      <path class="edge" stroke="var(--ink)" stroke-width="1.5" stroke-dasharray=${isOn ? "none" : "1 4"}
+        d="M${z.x} ${middle}H${h.x}" />
+      <g class="gate" data-on=${isOn} transform="translate(${gate.x} ${middle})">
+        <rect x="-16" y="-16" width="32" height="32" rx="6" />
+        <path d="M-10 6H0" class="off" /><path d="M0 6L10 -8" class="on" />
+        <text class="note" y="-23" text-anchor="middle">ReLU ${isOn ? "on" : "off"}</text>
+      </g>
+      ${box("x", "Input", x)} ${computed(z, result.preactivation, "z")}
+      ${computed(h, result.activation, "h")} ${computed(y, result.output, "y")}
+      ${caption(x, "x", "input")} ${caption(z, "z", "preactivation")}
+      ${caption(h, "h", "activation")} ${caption(y, "y", "output")}`,
+  );
+}
 
 /**
  * A plot of `solid` against x, with what it would be without the ReLU dashed.
  * @type {(scene: Scene, x: Scale, y: Scale, solid: string, dashed: string, color: string) => unknown}
  */
-function curves({ result }, x, y, solid, dashed, color) {
+function curves(scene, x, y, solid, dashed, color) {
+  const { result } = scene;
   /** @param {string} key */
   const column = (key) => result.corners.map((/** @type {any} */ row) => row[key]);
   const [bottom, top] = y.range();
   const [px, py] = [x(result.x), clamp(y(result[solid]), top, bottom)];
+  const isAtEdge = result.x < X[0] + 1;
   return svg`${xAxis(x, y, "Input x")}
     ${clipped(
       x,
@@ -38,93 +101,58 @@ function curves({ result }, x, y, solid, dashed, color) {
         <path class="line bold" stroke=${color} d=${linePath(x, y, column("x"), column(solid))} />
         <path class="clean" d="M${px} ${bottom}V${py}" />
         <circle cx=${px} cy=${y(result[solid])} r="4" fill="var(--ink)" />
-        <text class="direct" x=${px - 9} y=${Math.max(py - 6, top + 12)} text-anchor="end"
-          >${plain(result[solid])}</text>`,
+        <text class="direct" x=${px + (isAtEdge ? 9 : -9)} y=${Math.max(py - 10, top + 12)}
+          text-anchor=${isAtEdge ? "start" : "end"}>${plain(result[solid])}</text>`,
+    )}
+    ${steadyHandle(
+      scene,
+      { label: "Input x", symbol: "x", x, y, along: "x", at: [result.x, y.domain()[0]] },
+      (to) => ({ x: to }),
     )}`;
-}
-
-/** @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
-const inputHandle = ({ state, set }, x, y) =>
-  handle({
-    label: "Input x",
-    symbol: "x",
-    x,
-    y,
-    along: "x",
-    at: [clamp(Number(state.x) || 0, X[0], X[1]), y.domain()[0]],
-    move: (to) => set({ x: to }),
-  });
-
-/**
- * A handle at (at, height), brought onto the plot's edge if it would be outside.
- * @type {(scene: Scene, key: string, x: Scale, y: Scale, at: number[], step: number,
- *   valueFor: (height: number) => number) => unknown}
- */
-function parameterHandle({ set }, key, x, y, [at, height], step, valueFor) {
-  const [low, high] = y.domain();
-  const place = [at, clamp(height, low, high)];
-  return svg`${handle({
-    label: `Drag ${key}`,
-    symbol: key,
-    color: `var(--${TINTS[key]})`,
-    x,
-    y,
-    along: "y",
-    at: place,
-    step: [1, step],
-    move: (_, to) => set({ [key]: snap(valueFor(to), 0.1) }),
-  })}<text class="symbol direct" fill="var(--${TINTS[key]})" x=${x(at) + 14} y=${y(place[1]) + 18}
-    >${key}</text>`;
 }
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function hiddenPanel(scene, width, height) {
-  const { b } = scene.shown;
-  const [, atZero, atOne] = scene.result.table;
   const x = scaleLinear(X, [30, width - 14]);
-  const y = scaleLinear([-4, 8], [height - 46, 34]);
+  const y = scaleLinear([-6, 8], [height - 46, 34]);
+  /** @type {(key: string, at: number, valueFor: (height: number) => number) => unknown} */
+  const onLine = (key, at, valueFor) =>
+    steadyHandle(
+      scene,
+      {
+        label: `Drag ${key}`,
+        name: key,
+        symbol: key,
+        color: HIDDEN,
+        x,
+        y,
+        along: "y",
+        at: [at, scene.result.table.find((/** @type {any} */ row) => row.x === at).preactivation],
+      },
+      (_, to) => ({ [key]: snap(valueFor(to), 0.01) }),
+    );
   return panel(
     width,
     height,
     "The hidden unit",
-    svg`${yAxis(x, y, "Hidden unit h (dashed: z)")}
-      ${curves(scene, x, y, "activation", "preactivation", HIDDEN)} ${inputHandle(scene, x, y)}
-      ${parameterHandle(scene, "b", x, y, [0, atZero.preactivation], 0.1, (to) => to)}
-      ${parameterHandle(scene, "w", x, y, [1, atOne.preactivation], 0.1, (to) => to - b)}`,
+    svg`${yAxis(x, y, "Activation h (dashed: preactivation z)")}
+      ${curves(scene, x, y, "activation", "preactivation", HIDDEN)} ${onLine("b", 0, (to) => to)}
+      ${onLine("w", W_HANDLE_AT, (to) => (to - scene.shown.b) / W_HANDLE_AT)}`,
   );
 }
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function outputPanel(scene, width, height) {
-  const { result, shown } = scene;
   const x = scaleLinear(X, [30, width - 14]);
   const y = scaleLinear([-6, 14], [height - 46, 34]);
-  // c is the height of the flat part. v is set where the unit is most active among the table's rows.
-  const flat = clamp((result.threshold ?? 0) - Math.sign(shown.w) * 1.5, X[0], X[1]);
-  const active = result.table.reduce((/** @type {any} */ a, /** @type {any} */ b) =>
-    b.activation > a.activation ? b : a,
-  );
-  const { activation } = active;
+  const curve = scene.result.corners.map((/** @type {any} */ row) => [row.x, row.output]);
   return panel(
     width,
     height,
     "The output",
     svg`${yAxis(x, y, "Output y (dashed: without the ReLU)")}
-      ${curves(scene, x, y, "output", "identity_output", OUTPUT)} ${inputHandle(scene, x, y)}
-      ${parameterHandle(scene, "c", x, y, [flat, shown.c], 0.1, (to) => to)}
-      ${
-        activation > 0
-          ? parameterHandle(
-              scene,
-              "v",
-              x,
-              y,
-              [active.x, active.output],
-              0.1 * activation,
-              (to) => (to - shown.c) / activation,
-            )
-          : nothing
-      }`,
+      ${curves(scene, x, y, "output", "identity_output", OUTPUT)}
+      ${hingeHandles(scene, x, y, { parameters: scene.shown, curve })}`,
   );
 }
 
@@ -145,10 +173,11 @@ function working(scene) {
     texNumber(tidy(value), 4),
   );
   const steps = [
-    `z &= ${symbol("w", texNumber(shown.w, 4))} \\cdot \\sym{x}{${texFactor(result.x, 4)}}
+    `${symbol("z")} &= ${symbol("w", texNumber(shown.w, 4))} \\cdot ${symbol("x", texFactor(result.x, 4))}
       + ${symbol("b", texFactor(shown.b, 4))} = ${z}`,
-    `h &= \\max(0, ${z}) = ${h}`,
-    `y &= ${symbol("v", texNumber(shown.v, 4))} \\cdot ${h} + ${symbol("c", texFactor(shown.c, 4))} = ${y}`,
+    `${symbol("h")} &= \\max(0, ${z}) = ${h}`,
+    `${symbol("y")} &= ${symbol("v", texNumber(shown.v, 4))} \\cdot ${h}
+      + ${symbol("c", texFactor(shown.c, 4))} = ${y}`,
   ];
   const rows = { x: "x", z: "preactivation", h: "activation", y: "output" };
   return html`<div class="working">
@@ -158,7 +187,7 @@ function working(scene) {
     <table>${Object.entries(rows).map(
       ([name, key]) =>
         html`<tr><th scope="row">${name}</th>${[...result.table, result].map(
-          (row) => html`<td>${plain(row[key])}</td>`,
+          (row) => html`<td>${plain(row[key], 3)}</td>`,
         )}</tr>`,
     )}</table>
   </div>`;
@@ -178,10 +207,11 @@ export default {
     const isNarrow = width < NARROW;
     const beside = width >= 960 ? 290 + GAP : 0;
     const chart = isNarrow ? width : Math.floor((width - beside - GAP) / 2);
-    const height = isNarrow ? 250 : 350;
-    return html`<div class="panels" style="gap: 14px ${GAP}px">
-      ${hiddenPanel(scene, chart, height)} ${outputPanel(scene, chart, height)} ${working(scene)}
-    </div>`;
+    const height = isNarrow ? 240 : 320;
+    return html`<div class="panels">${diagram(scene)}</div>
+      <div class="panels" style="gap: 14px ${GAP}px; margin-top: 14px">
+        ${hiddenPanel(scene, chart, height)} ${outputPanel(scene, chart, height)} ${working(scene)}
+      </div>`;
   },
   caption({ result }) {
     const { x, preactivation, activation, output, identity_output, threshold } = result;

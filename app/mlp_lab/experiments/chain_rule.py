@@ -1,0 +1,83 @@
+"""Follow a nudge to one weight through the network, to the error."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+
+from mlp_lab.engine.losses import mse, mse_gradient
+from mlp_lab.engine.propagation import backward, forward
+
+from .common import cost, hinge
+from .common.experiment import Experiment, Model
+from .common.fields import slider
+
+NAMES = ("w", "z", "h", "y", "error")
+SMALLEST_CHANGE = 1e-9  # Dividing by less would measure rounding.
+
+
+class ChainRuleRequest(hinge.ExampleRequest):
+    nudge: Annotated[float, slider("Nudge to w", -0.15, 0.15, 0.005, limits=(-10, 10))] = 0.1
+
+    def cost(self) -> cost.Cost:
+        return cost.Cost(seconds=2e-4)
+
+
+class Link(Model):
+    name: Literal["w", "z", "h", "y", "error"]
+    value: float
+    """Before the nudge."""
+    change: float
+    ratio: float | None
+    """This change over that of the link before. `null` if that one did not move."""
+    slope: float | None
+    """What the ratio tends to as the nudge shrinks. `null` for w, which starts the chain."""
+
+
+class ChainRuleResult(Model):
+    links: list[Link]
+    ratio: float | None
+    """The change in the error over the nudge."""
+    gradient: float
+    """∂error/∂w by backpropagation, which is the product of the slopes."""
+
+
+def ratio(change: float, cause: float) -> float | None:
+    return change / cause + 0 if abs(cause) >= SMALLEST_CHANGE else None
+
+
+def run(request: ChainRuleRequest) -> ChainRuleResult:
+    """Nudge w, and compare how far each later quantity moves with the chain rule's slopes."""
+    network, (x, target) = request.network(), request.example()
+    pair = network.like(np.array([network.parameters] * 2))
+    pair.layers[0].weights[1] += request.nudge
+    hidden, last = forward(pair, x)
+    quantities = [pair.layers[0].weights, hidden.preactivations, hidden.activations]
+    quantities += [last.activations, mse(last.activations, target)]
+    before, after = np.column_stack([each.ravel() for each in quantities])
+    changes = (after - before).tolist()
+
+    trace, gradient = forward(network, x), network.like(np.empty(4))
+    by_y = mse_gradient(trace[-1].activations, target)
+    backward(network, trace, by_y, gradient)
+    by_z = network.layers[0].activation.slope(trace[0].preactivations, trace[0].activations)
+    slopes = [None, request.x, by_z.item(), request.v, by_y.item()]
+    ratios = [None, *map(ratio, changes[1:], changes)]
+    columns = zip(NAMES, before.tolist(), changes, ratios, slopes, strict=True)
+    return ChainRuleResult(
+        links=[
+            Link.model_validate(dict(zip(Link.model_fields, link, strict=True))) for link in columns
+        ],
+        ratio=ratio(changes[-1], changes[0]),
+        gradient=gradient.layers[0].weights.item() + 0,
+    )
+
+
+EXPERIMENT = Experiment(
+    "chain-rule",
+    ChainRuleRequest,
+    ChainRuleResult,
+    run,
+    engine=[mse_gradient, backward],
+    figures={"chain-rule": "How far does a nudge travel?"},
+    examples={"A tiny nudge": {"nudge": 0.001}},
+)

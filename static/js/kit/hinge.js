@@ -1,0 +1,111 @@
+// What the figures of the one-unit network, y = v max(0, wx + b) + c, have in common.
+/** @import {Changes, Scale, Scene} from "./types.js" */
+import { nothing, scaleLinear, svg } from "../../vendor/draw.js";
+import { clamp, handle, snap } from "./drag.js";
+import { number } from "./format.js";
+
+export const PARAMETERS = ["w", "b", "v", "c"];
+
+/** The hidden layer's parameters are green, and the output layer's pink. */
+const TINTS = /** @type {Record<string, string>} */ ({
+  w: "green",
+  b: "green",
+  v: "pink",
+  c: "pink",
+});
+
+/** @param {string} key */
+export const colorOf = (key) => `var(--${TINTS[key] ?? "ink"})`;
+
+/**
+ * TeX for a symbol, or for its value, in its color and tied to its marks.
+ * @type {(key: string, text?: string) => string}
+ */
+export const symbol = (key, text = key) => `\\sym{${key}}{\\tint{${TINTS[key] ?? "ink"}}{${text}}}`;
+
+/** Sums like 0.1 + 0.2 − 0.3 should read as 0. @param {number} value */
+export const tidy = (value) => snap(value, 1e-9);
+
+/** @type {(value: number, digits?: number) => string} */
+export const plain = (value, digits = 4) => number(tidy(value), digits);
+
+/**
+ * A handle that stays where it was put until the picture catches up with it. One that would be
+ * outside the plot waits on its edge.
+ * @param {Scene} scene
+ * @param {Omit<import("./drag.js").Handle, "move"> & {name?: string}} options
+ * @param {(x: number, y: number) => Changes} changesFor
+ */
+export function steadyHandle({ state, shown, local, set }, { name, ...options }, changesFor) {
+  const { label, x, y, color } = options;
+  /** @param {Changes} settings */
+  const matches = (settings) =>
+    Object.entries(local.held.changes).every(([key, value]) => settings[key] === value);
+  const isAhead = local.held?.label === label && matches(state) && !matches(shown);
+  const at = [x, y].map((scale, axis) => {
+    const ends = scale.domain();
+    return clamp((isAhead ? local.held : options).at[axis], Math.min(...ends), Math.max(...ends));
+  });
+  /** @param {number[]} to */
+  const move = (...to) => {
+    local.held = { label, at: to, changes: changesFor(to[0], to[1]) };
+    set(local.held.changes);
+  };
+  return svg`${handle({ ...options, at, move })}${
+    name
+      ? svg`<text class="symbol direct" fill=${color ?? "var(--ink)"} x=${x(at[0]) + 11}
+          y=${y(at[1]) + 22}>${name}</text>`
+      : nothing
+  }`;
+}
+
+/**
+ * Two handles on the graph of y: the kink, which sets b and c, and a point of the arm, which sets v.
+ * @param {Scene} scene
+ * @param {Scale} x
+ * @param {Scale} y
+ * @param {{parameters: Record<string, number>, curve: number[][], also?: Changes,
+ *   isBare?: boolean}} network
+ *   `curve` is the graph's corners. `also` is changed along with the parameters. Bare handles have no letters.
+ */
+export function hingeHandles(scene, x, y, { parameters: { w, c }, curve, also, isBare }) {
+  const height = scaleLinear(
+    curve.map(([at]) => at),
+    curve.map(([, value]) => value),
+  );
+  const [left, right] = x.domain();
+  const kink = curve.length === 3 ? curve[1][0] : undefined;
+  const arm = clamp((kink ?? 0) + Math.sign(w) * 0.25 * (right - left), left, right);
+  const lever = kink === undefined ? 0 : w * (arm - kink);
+  /** @param {number} value */
+  const setting = (value) => clamp(snap(value, 0.001), -1000, 1000);
+  const kinkHandle = steadyHandle(
+    scene,
+    {
+      label: "The kink",
+      name: isBare ? "" : "b, c",
+      symbol: "c",
+      color: colorOf("c"),
+      x,
+      y,
+      at: [kink ?? 0, c],
+    },
+    (toX, toY) => ({ ...also, ...(w ? { b: setting(-w * toX) } : {}), c: toY }),
+  );
+  const armHandle = steadyHandle(
+    scene,
+    {
+      label: "Drag v",
+      name: isBare ? "" : "v",
+      symbol: "v",
+      color: colorOf("v"),
+      x,
+      y,
+      along: "y",
+      at: [arm, height(arm)],
+      step: [1, Math.min(0.1, 0.05 * lever)],
+    },
+    (_, to) => ({ ...also, v: setting(snap((to - c) / lever, 0.01)) }),
+  );
+  return svg`${kinkHandle}${lever > 0.01 ? armHandle : nothing}`;
+}
