@@ -7,9 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import nullcontext, suppress
+from typing import Any, TypeVar
 
 from . import compute
 from .refusals import RefusalError
+
+T = TypeVar("T")
+CALL_SECONDS = 0.002  # what a short call adds to a load
 
 
 def start_process() -> ProcessPoolExecutor:
@@ -39,6 +43,21 @@ class Pool:
         self.workers = [Worker() for _ in range(size)]
         self.ids = itertools.count()
         self.every_core = asyncio.Lock()  # Runs that use every core take turns, slice by slice.
+        self.calls = 0  # the short calls under way
+
+    async def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """One short call on the least busy process, between the slices of its runs."""
+        worker = min(self.workers, key=lambda worker: worker.load)
+        worker.load += CALL_SECONDS
+        self.calls += 1
+        try:
+            return await asyncio.wrap_future(worker.executor.submit(function, *arguments))
+        except BrokenProcessPool:
+            worker.alive()
+            raise RefusalError(503, "A compute process stopped. Send the request again.") from None
+        finally:
+            worker.load -= CALL_SECONDS
+            self.calls -= 1
 
     async def run(
         self,
