@@ -5,12 +5,12 @@ import { call, endpointUrl } from "./api.js";
 import { copy, download } from "./share.js";
 
 /** Servers and proxies refuse addresses much longer than this. */
-const LONGEST_LINK = 8000;
+export const LONGEST_LINK = 8000;
 
 /**
  * What the footer needs of a figure.
  * @typedef {Pick<Figure, "root" | "open" | "redraw" | "body" | "link" | "isAlone">
- *   & {description: {name: string, endpoint: string}}} Host
+ *   & {description: {name: string, endpoint: string}, tooLarge?: () => void}} Host
  */
 
 /** @param {string} text */
@@ -92,6 +92,7 @@ const apiPanel = (figure) =>
 function copyLink(figure) {
   const { href } = figure.link;
   if (href.length <= LONGEST_LINK) copyAndSay(figure, href, "Link");
+  else if (figure.tooLarge) figure.tooLarge();
   else say(figure, "This is too much for a link. The API call holds all of it.");
 }
 

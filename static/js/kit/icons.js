@@ -35,4 +35,9 @@ export const DATASET_ICONS = {
   moons: icon("M9 11a6 6.5 0 0 0 12 0", "M3 13a6 6.5 0 0 1 12 0", 2.8),
   checkerboard: icon(squares(4, 1), squares(4, 0)),
   blobs: icon(circle(16.5, 7.5, 5), circle(7.5, 16.5, 5)),
+  plane: icon("M6 2.5h15.5v15.5z", "M2.5 6v15.5h15.5z"),
+  hills: icon(
+    circle(4.5, 8, 3.3) + circle(12, 16, 3.3) + circle(19.5, 8, 3.3),
+    circle(4.5, 16, 3.3) + circle(12, 8, 3.3) + circle(19.5, 16, 3.3),
+  ),
 };
