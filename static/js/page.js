@@ -6,7 +6,9 @@ import { linkSymbols } from "./kit/symbols.js";
 async function mount(root) {
   try {
     const module = await import(`./figures/${root.dataset.figure}.js`);
-    new Figure(root, module.default);
+    // A figure that is not one request and one answer brings its own `mount`.
+    if (module.mount) await module.mount(root);
+    else new Figure(root, module.default);
   } catch {
     root.dataset.state = "error";
     const notice = /** @type {HTMLElement} */ (root.querySelector(".placeholder"));

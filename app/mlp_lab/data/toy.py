@@ -73,3 +73,26 @@ def toy(name: ToyName, count: int, noise: float, random: Generator) -> tuple[Arr
     labels = np.arange(count) % 2
     points = TOYS[name](labels, random) + random.normal(0, noise, (count, 2))
     return points.clip(-EXTENT, EXTENT), labels
+
+
+SurfaceName: TypeAlias = Literal["plane", "hills"]
+
+
+def plane(points: Array) -> Array:
+    return points.sum(axis=1) / (2 * EXTENT)
+
+
+def hills(points: Array) -> Array:
+    """Three hills and three hollows, in two rows."""
+    centers = np.array([(x, y) for x in (-4, 0, 4) for y in (-2.5, 2.5)])
+    distances = np.square(points[:, None] - centers).sum(axis=-1)
+    return np.exp(-distances / 3) @ np.array([-1, 1, 1, -1, -1, 1])
+
+
+SURFACES: dict[str, Callable[[Array], Array]] = {"plane": plane, "hills": hills}
+
+
+def surface(name: str, count: int, noise: float, random: Generator) -> tuple[Array, Array]:
+    """Points (count, 2) and heights (count,) from −1 to 1, each measured `noise` off its place."""
+    points = random.uniform(-EXTENT, EXTENT, (count, 2))
+    return points, SURFACES[name](points + random.normal(0, noise, (count, 2)))

@@ -8,9 +8,10 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
 
-from . import api, errors, pages
+from . import api, errors, pages, playground
 from .assets import Assets
 from .jobs import Jobs
+from .live import SharedRun
 from .pool import Pool
 from .refusals import RefusalError
 
@@ -30,6 +31,7 @@ def create_app(workers: int = 1) -> FastAPI:
         threadpool_limits(1)
         pool = Pool(workers)
         app.state.jobs = Jobs(pool)
+        app.state.shared_run = SharedRun(pool)
         try:
             yield
         finally:
@@ -55,6 +57,7 @@ def create_app(workers: int = 1) -> FastAPI:
         return {"status": "ok"}
 
     api.add_routes(app.router)
+    playground.add_routes(app.router)
     pages.add_routes(app.router)
     app.mount("/static", Assets())
     return app

@@ -1,0 +1,1 @@
+"""The playground: a run that is watched, changed, saved and resumed as it trains."""

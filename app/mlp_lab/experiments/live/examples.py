@@ -1,0 +1,155 @@
+"""The points of a run, the inputs that a network is given for them, and its scores."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from mlp_lab.data.split import hold_out
+from mlp_lab.data.toy import EXTENT, TOYS, surface, toy
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.losses import LOSSES
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import predict
+
+from ..common.experiment import Model
+from .lessons import CHALLENGES
+from .settings import FeatureName, OwnData, Settings
+
+FEATURES: dict[FeatureName, Callable[[Array, Array], Array]] = {
+    "x1": lambda x1, x2: x1,
+    "x2": lambda x1, x2: x2,
+    "x1_squared": lambda x1, x2: x1 * x1,
+    "x2_squared": lambda x1, x2: x2 * x2,
+    "x1_x2": lambda x1, x2: x1 * x2,
+    "sin_x1": lambda x1, x2: np.sin(x1),
+    "sin_x2": lambda x1, x2: np.sin(x2),
+}
+SQUARE = np.array([[-EXTENT] * 2, [EXTENT] * 2])
+JUDGED_POINTS, JUDGE_SEED = 2000, 1986
+
+
+class Data(Model):
+    inputs: list[list[float]]
+    """In their own units."""
+    targets: list[float]
+    """A class, or a height for regression."""
+    test: list[bool]
+    bounds: list[list[float]]
+    """The lower and upper corner of the map. The network sees them as −6 and 6."""
+    classes: int
+    """0 for regression."""
+
+
+class Scores(Model):
+    """With nothing dropped and no penalty added. `null` where there is nothing to score."""
+
+    train_loss: float | None
+    test_loss: float | None
+    train_accuracy: float | None
+    test_accuracy: float | None
+
+
+class Standing(Model):
+    accuracy: float
+    """On 2,000 fresh points, the same for everyone."""
+    passed: bool
+    used: int
+    """How many units, parameters or epochs: whichever the challenge counts."""
+
+
+def features(places: Array, names: Sequence[FeatureName]) -> Array:
+    """A network's inputs for `places` in the square, shape (places, names)."""
+    return np.column_stack([FEATURES[name](*places.T) for name in names])
+
+
+def accuracy(outputs: Array, labels: Array) -> float:
+    guesses = outputs[:, 0] > 0 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    return np.count_nonzero(guesses == labels.ravel()) / len(labels)
+
+
+def enclosing(places: Array) -> Array:
+    """Bounds with a tenth to spare on each side."""
+    if not len(places):
+        return SQUARE
+    spread, size = np.ptp(places, axis=0), np.abs(places).max(axis=0)
+    margin = np.where(spread > np.maximum(1e-12 * size, 1e-29), spread / 10, np.maximum(size, 1))
+    corners = [places.min(axis=0) - margin, places.max(axis=0) + margin]
+    return np.clip(corners, -1e30, 1e30)
+
+
+class Examples:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.classes = settings, settings.classes
+        source, self.bounds = settings.dataset, SQUARE
+        # A stream of its own, so that equal seeds do not tie the weights to the points.
+        random = np.random.default_rng((settings.data_seed, 0, 1))
+        if isinstance(source, OwnData):
+            places, self.values = np.reshape(source.inputs, (-1, 2)), np.array(source.labels, int)
+            self.bounds = np.array(source.bounds) if source.bounds else enclosing(places)
+        elif source in TOYS:
+            places, self.values = toy(source, settings.points, settings.noise, random)
+        else:
+            places, heights = surface(source, settings.points, settings.noise, random)
+            self.values = heights.round(3)
+        self.places = places if isinstance(source, OwnData) else places.round(2)
+        if isinstance(source, OwnData) and source.test is not None:
+            self.test = np.array(source.test, bool)
+        else:
+            groups = self.values if self.classes else np.zeros(len(places), int)
+            self.test = hold_out(groups, settings.test_share, random)
+        inputs = self.inputs(self.places).astype(np.float32)
+        targets = self.values if self.classes > 2 else self.values[:, None].astype(np.float32)
+        self.training = inputs[~self.test], targets[~self.test]
+        self.testing = inputs[self.test], targets[self.test]
+
+    def inputs(self, places: Array) -> Array:
+        """A network's inputs for places in the data's own units."""
+        low, high = self.bounds
+        square = (places - (low + high) / 2) * (2 * EXTENT / (high - low))
+        return features(square.clip(-EXTENT, EXTENT), self.settings.features)
+
+    def score(self, network: Network, *, test: bool) -> tuple[float | None, float | None]:
+        """The loss and the accuracy. In float64, where no network that is allowed overflows."""
+        inputs, targets = self.testing if test else self.training
+        if not len(inputs):
+            return None, None
+        outputs = predict(network, inputs.astype(np.float64))
+        loss = float(LOSSES[self.settings.loss].value(outputs, targets))
+        return loss, accuracy(outputs, targets) if self.classes else None
+
+    def scores(self, network: Network) -> Scores:
+        train, test = self.score(network, test=False), self.score(network, test=True)
+        return Scores(
+            train_loss=train[0], test_loss=test[0], train_accuracy=train[1], test_accuracy=test[1]
+        )
+
+    @cached_property
+    def judged(self) -> tuple[Array, Array]:
+        name, random = self.settings.dataset, np.random.default_rng(JUDGE_SEED)
+        assert isinstance(name, str)
+        assert name in TOYS
+        places, labels = toy(name, JUDGED_POINTS, self.settings.noise, random)
+        return self.inputs(places), labels
+
+    def standing(self, network: Network, epoch: int) -> Standing | None:
+        if self.settings.challenge is None:
+            return None
+        challenge, (inputs, labels) = CHALLENGES[self.settings.challenge], self.judged
+        reached = accuracy(predict(network, inputs), labels)
+        counts = {
+            "unit": sum(self.settings.hidden),
+            "parameter": network.parameters.size,
+            "epoch": epoch,
+        }
+        passed = reached >= challenge.goal
+        return Standing(accuracy=reached, passed=passed, used=counts[challenge.measure])
+
+    def data(self) -> Data:
+        return Data(
+            inputs=self.places.tolist(),
+            targets=self.values.tolist(),
+            test=self.test.tolist(),
+            bounds=self.bounds.tolist(),
+            classes=self.classes,
+        )

@@ -1,0 +1,223 @@
+"""What there is to see of a run. Only the units in view are mapped, whatever the network's size."""
+
+import base64
+from functools import lru_cache
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from mlp_lab.data.toy import EXTENT
+from mlp_lab.engine.activations import sigmoid
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.losses import LOSSES, softmax
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import Seen, backward, forward
+
+from ..common.experiment import Model
+from .examples import FEATURES, Examples, features
+from .settings import MOST_LAYERS, MOST_UNITS, FeatureName, Pair
+
+IN_VIEW = 8  # units of each layer
+SIDE, TILE = 48, 16  # cells along a map, and along a unit's thumbnail
+MAP_LIMIT = 60.0
+SURE = 3.5  # An output's thumbnail is at full color from this logit on.
+
+LayerIndex: TypeAlias = Annotated[int, Field(ge=0, le=MOST_LAYERS)]
+UnitIndex: TypeAlias = Annotated[int, Field(ge=0, lt=MOST_UNITS)]
+
+
+class View(Model):
+    first: Annotated[list[UnitIndex], Field(max_length=MOST_LAYERS)] = []
+    """The first unit in view in each hidden layer."""
+    focus: tuple[LayerIndex, UnitIndex] | None = None
+    """A unit to map at full size."""
+    probe: Pair | None = None
+    """A place, in the data's units, for which to show the forward pass."""
+    gradients: bool = False
+    fine: bool = False
+    """Twice the cells along each side of every map."""
+
+
+class Map(Model):
+    """A byte b stands for scale · s · |s|, where s = (b − 128) / 127. Rows run upward."""
+
+    scale: float
+    cells: str
+
+
+class LayerFrame(Model):
+    """The units in view, and their weights from the units in view of the layer before."""
+
+    first: int
+    weights: list[list[float]]
+    bias: list[float]
+    tiles: str
+    """A thumbnail for each unit, a byte a cell: 128 ± 127 spans its range, at least ±1."""
+    dead: list[int]
+    """The ReLU units, in view or not, that are off for every training point."""
+    gradients: list[list[float]] | None = None
+    """∂loss/∂weight over all training points."""
+
+
+class ProbedLayer(Model):
+    preactivations: list[float]
+    activations: list[float]
+    rest: list[float]
+    """What the units out of view add to each preactivation."""
+
+
+class Probe(Model):
+    place: list[float]
+    inputs: list[float]
+    layers: list[ProbedLayer]
+    probabilities: list[float] | None
+
+
+class Picture(Model):
+    maps: list[Map]
+    """The output. With more than two classes, each one's logit less the best of the others."""
+    layers: list[LayerFrame]
+    focus: Map | None
+    probe: Probe | None
+
+
+@lru_cache(maxsize=32)
+def grid(names: tuple[FeatureName, ...], side: int) -> Array:
+    """The inputs at the center of every cell."""
+    along = ((np.arange(side) + 0.5) / side * 2 - 1) * EXTENT
+    places = np.stack(np.meshgrid(along, along), axis=-1).reshape(-1, 2)
+    return features(places, names).astype(np.float32)
+
+
+def as_bytes(shares: Array) -> str:
+    return base64.b64encode((127 * shares + 128.5).astype(np.uint8).tobytes()).decode()
+
+
+def map_of(values: Array) -> Map:
+    """A square root spends the bytes near zero, where the boundary is."""
+    sizes = np.minimum(np.abs(values), MAP_LIMIT)
+    scale = max(float(sizes.max()), 1e-12)
+    return Map(scale=scale, cells=as_bytes(np.copysign(np.sqrt(sizes / scale), values)))
+
+
+def tiles_of(values: Array, side: int) -> str:
+    """Thumbnails of `values`, shape (cells, units), from every third cell's center."""
+    every = SIDE // TILE
+    small = values.reshape(side, side, -1)[1::every, 1::every].transpose(2, 0, 1).copy()
+    return as_bytes(small / np.maximum(np.abs(small).max(axis=(1, 2), keepdims=True), 1))
+
+
+def feature_tiles() -> dict[str, str]:
+    return {name: tiles_of(grid((name,), SIDE), SIDE) for name in FEATURES}
+
+
+def leads(outputs: Array) -> Array:
+    """How far each class is ahead of its best rival. A single output is its own lead."""
+    if outputs.shape[1] == 1:
+        return outputs
+    ranked = np.sort(outputs, axis=1)
+    best, second = ranked[:, -1:], ranked[:, -2:-1]
+    return outputs - np.where(outputs == best, second, best)
+
+
+def short(values: Array) -> Any:
+    """As lists, with the five digits that a picture can use."""
+    if values.ndim > 1:
+        return [short(row) for row in values]
+    return [float(f"{value:.5g}") for value in values.tolist()]
+
+
+def windows(network: Network, view: View) -> list[slice]:
+    """The units in view: of the inputs, and then of each layer."""
+    widths = network.architecture.widths
+    wanted = [0, *view.first, *[0] * len(widths)]
+    firsts = [max(0, min(at, width - IN_VIEW)) for at, width in zip(wanted, widths, strict=False)]
+    return [slice(first, first + IN_VIEW) for first in firsts]
+
+
+def probe(network: Network, examples: Examples, place: list[float], shown: list[slice]) -> Probe:
+    trace = forward(network, examples.inputs(np.array([place])))
+    layers = []
+    for layer, seen, sources, units in zip(network.layers, trace, shown, shown[1:], strict=False):
+        unseen = seen.inputs[0].copy()
+        unseen[sources] = 0
+        layers.append(
+            ProbedLayer(
+                preactivations=seen.preactivations[0, units].tolist(),
+                activations=seen.activations[0, units].tolist(),
+                rest=(layer.weights[units] @ unseen).tolist(),
+            )
+        )
+    outputs = trace[-1].activations[0]
+    chances = softmax(outputs) if examples.classes > 2 else sigmoid(np.append(-outputs, outputs))
+    return Probe(
+        place=place,
+        inputs=trace[0].inputs[0].tolist(),
+        layers=layers,
+        probabilities=chances.tolist() if examples.classes else None,
+    )
+
+
+def mapped(network: Network, inputs: Array) -> list[Seen]:
+    """A forward pass in float32, or in float64 if a nearly diverged network needs that."""
+    with np.errstate(all="ignore"):
+        trace = forward(network, inputs)
+    if all(np.abs(seen.activations).max() < 1e30 for seen in trace):
+        return trace
+    return forward(network, inputs.astype(np.float64))
+
+
+def diagnose(
+    network: Network, examples: Examples, gradients: bool
+) -> tuple[list[list[int]], Network | None]:
+    """The dead units of each layer, and the gradient if it is wanted."""
+    inputs, targets = examples.training
+    dead: list[list[int]] = [[] for _ in network.layers]
+    if not len(inputs) or not (gradients or "relu" in network.architecture.activations):
+        return dead, None
+    trace = forward(network, inputs.astype(np.float64))
+    for index, (layer, seen) in enumerate(zip(network.layers, trace, strict=True)):
+        if layer.activation.name == "relu":
+            dead[index] = np.flatnonzero(~seen.activations.any(axis=0)).tolist()
+    if not gradients:
+        return dead, None
+    gradient = Network.zeros(network.architecture)
+    upstream = LOSSES[examples.settings.loss].gradient(trace[-1].activations, targets)
+    backward(network, trace, upstream, gradient)
+    return dead, gradient
+
+
+def picture(network: Network, examples: Examples, view: View) -> Picture:
+    side = 2 * SIDE if view.fine else SIDE
+    trace = mapped(network, grid(tuple(examples.settings.features), side))
+    values = [*(seen.activations for seen in trace[:-1]), leads(trace[-1].activations)]
+    thumbnails = [*values[:-1], values[-1].clip(-SURE, SURE)]
+    shown = windows(network, view)
+    dead, gradient = diagnose(network, examples, view.gradients)
+    layers = []
+    for index, layer in enumerate(network.layers):
+        sources, units = shown[index], shown[index + 1]
+        layers.append(
+            LayerFrame(
+                first=units.start,
+                weights=short(layer.weights[units, sources]),
+                bias=short(layer.bias[units]),
+                tiles=tiles_of(thumbnails[index][:, units], side),
+                dead=dead[index],
+                gradients=short(gradient.layers[index].weights[units, sources])
+                if gradient
+                else None,
+            )
+        )
+    focus = None
+    if view.focus and view.focus[0] < len(trace):
+        activations = trace[view.focus[0]].activations
+        if view.focus[1] < activations.shape[1]:
+            focus = map_of(activations[:, view.focus[1]])
+    return Picture(
+        maps=[map_of(column) for column in values[-1].T],
+        layers=layers,
+        focus=focus,
+        probe=probe(network, examples, view.probe, shown) if view.probe else None,
+    )

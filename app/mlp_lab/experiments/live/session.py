@@ -1,0 +1,167 @@
+"""Live training: each command changes a run, trains it a little, and gets one frame back."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import Field
+
+from mlp_lab.engine.training import BLOWN_UP, Run, train
+
+from ..common.cost import Cost
+from ..common.experiment import InputError, Model, Request, Training
+from .examples import Data, Examples, Scores, Standing
+from .frame import LayerIndex, Picture, UnitIndex, View, feature_tiles, picture
+from .saved import Checkpoint, PlaygroundRequest
+from .settings import Settings
+
+
+class Edit(Model):
+    layer: LayerIndex
+    unit: UnitIndex
+    source: UnitIndex | None = None
+    """The unit that the weight comes from, or `null` for the bias."""
+    value: Annotated[float, Field(ge=-BLOWN_UP, le=BLOWN_UP)]
+
+    def apply(self, run: Run) -> None:
+        try:
+            layer = run.network.layers[self.layer]
+            if self.source is None:
+                layer.bias[self.unit] = self.value
+            else:
+                layer.weights[self.unit, self.source] = self.value
+        except IndexError:
+            raise InputError("edits", "names a weight that is not there. Count from 0.") from None
+
+
+class Command(Request):
+    """Its parts are carried out in this order."""
+
+    load: PlaygroundRequest | None = None
+    """Start from these settings, or from this saved model. Its own `epochs` is ignored."""
+    settings: Settings | None = None
+    """Replace all the settings and keep the weights."""
+    edits: Annotated[list[Edit], Field(max_length=1000), Field(fail_fast=True)] = []
+    epochs: Annotated[int, Field(ge=0, le=1_000_000)] = 0
+    """Train for at most this many: as many as fit in a slice of time, and at least one."""
+    view: View | None = None
+    """What to picture. Without it the frame has only numbers."""
+    checkpoint: bool = False
+    """Whether to send the checkpoint back."""
+
+    def cost(self) -> Cost:
+        """The limits on sizes keep any one epoch under a second."""
+        return Cost(1)
+
+
+class Report(Training, Scores):
+    epoch: int
+    stopped: bool
+    """Whether the stop condition ended training."""
+    parameter_count: int
+    challenge: Standing | None
+
+
+class Frame(Report):
+    picture: Picture | None = None
+    checkpoint: Checkpoint | None = None
+    data: Data | None = None
+    """Sent when it is new."""
+    feature_tiles: dict[str, str] | None = None
+    settings: Settings | None = None
+    """After a `load`, with the defaults filled in."""
+
+
+@dataclass(slots=True)
+class Session:
+    settings: str  # as JSON, which is quick to hand to another process, and keys its cache
+    run: Run
+
+
+@lru_cache(maxsize=128)
+def examples_for(settings: str) -> Examples:
+    return Examples(Settings.model_validate_json(settings))
+
+
+def should_stop(run: Run, examples: Examples) -> bool:
+    settings = examples.settings
+    match settings.stop_when:
+        case "never":
+            return False
+        case "epoch":
+            return run.epoch >= settings.stop_epoch
+        case "test_accuracy":
+            _, accuracy = examples.score(run.network, test=True)
+            return accuracy is not None and accuracy >= settings.stop_accuracy
+        case "train_loss":
+            loss, _ = examples.score(run.network, test=False)
+            return loss is not None and loss <= settings.stop_loss
+
+
+def epochs(run: Run, examples: Examples, count: int) -> Iterator[bool]:
+    """Train, and say after each epoch whether the stop condition holds."""
+    if count and not len(examples.training[0]):
+        raise InputError("dataset", "has no points to train on. Add some.")
+    for _ in train(run, examples.settings.recipe, *examples.training, count):
+        yield should_stop(run, examples)
+
+
+def report(run: Run, examples: Examples, stopped: bool) -> Report:
+    return Report(
+        status="diverged" if run.diverged else "ok",
+        step=int(run.diverged_at) or None,
+        epoch=run.epoch,
+        stopped=stopped,
+        parameter_count=run.network.parameters.size,
+        challenge=examples.standing(run.network, run.epoch),
+        **dict(examples.scores(run.network)),
+    )
+
+
+def with_settings(session: Session, settings: Settings) -> Session:
+    before = examples_for(session.settings).settings
+    if (before.architecture, before.optimizer) != (settings.architecture, settings.optimizer):
+        raise InputError("settings", "changes the network's shape or optimizer. Use load for that.")
+    return Session(settings.model_dump_json(), session.run)
+
+
+def source_of_data(settings: Settings) -> tuple[object, ...]:
+    drawn = settings.points, settings.noise, settings.test_share, settings.data_seed
+    return settings.dataset, *drawn
+
+
+def obey(session: Session | None, command: Command, seconds: float) -> tuple[Session, Frame]:
+    """Carry out `command`, training for about `seconds` at most."""
+    deadline, before = time.perf_counter() + seconds, session
+    if command.load:
+        settings = command.load.model_dump_json(include=set(Settings.model_fields))
+        session = Session(settings, command.load.start())
+    if session is None:
+        raise InputError("load", 'is missing. Begin with {"load": {}}.')
+    if command.settings:
+        session = with_settings(session, command.settings)
+    run, examples = session.run, examples_for(session.settings)
+    for edit in command.edits:
+        edit.apply(run)
+    run.diverged_at[...] = 0
+    stopped = False
+    for stopped in epochs(run, examples, command.epochs):
+        if stopped or time.perf_counter() >= deadline:
+            break
+
+    frame = Frame(**dict(report(run, examples, stopped)))
+    if command.view:
+        frame.picture = picture(run.network, examples, command.view)
+    if command.checkpoint or stopped or run.diverged:
+        frame.checkpoint = Checkpoint.of(run)
+    if command.load:
+        frame.settings = examples.settings
+    if before is None:
+        frame.data, frame.feature_tiles = examples.data(), feature_tiles()
+    elif before.settings != session.settings:
+        old = examples_for(before.settings).settings
+        if source_of_data(old) != source_of_data(examples.settings):
+            frame.data = examples.data()
+    return session, frame

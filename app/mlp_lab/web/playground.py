@@ -1,0 +1,108 @@
+"""The playground's own routes: live training, the shared run, lessons, and reading points."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, Query
+from pydantic_core import to_json
+from starlette.requests import Request
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from mlp_lab.data.labelled_points import LabelledPoints, UnreadableError, read
+from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS, Lessons
+
+from . import errors
+from .api import read_body
+from .live import LiveRun, SharedRun
+from .refusals import RefusalError
+
+PATH = "/api/v1/playground"
+MOST_CONNECTIONS = 500
+MESSAGE_BYTES, TEXT_BYTES = 4_000_000, 1_000_000
+TRY_AGAIN_LATER = 1013
+
+
+def is_from_this_site(socket: WebSocket) -> bool:
+    """Any site's page may open a WebSocket, but its browser names it. Scripts name none."""
+    origin = socket.headers.get("origin")
+    with suppress(ValueError):
+        return origin is None or urlsplit(origin).netloc == socket.headers.get("host")
+    return False
+
+
+async def reply(answer: Callable[[bytes], Awaitable[str]], message: bytes) -> str:
+    try:
+        if len(message) > MESSAGE_BYTES:
+            raise RefusalError(413, f"body: is over the limit of {MESSAGE_BYTES / 1e6:g} MB.")
+        return await answer(message)
+    except RefusalError as error:
+        return to_json({"status": "error", "code": error.status, "detail": error.detail}).decode()
+
+
+def add_routes(router: APIRouter) -> None:
+    connected: set[int] = set()
+
+    async def converse(socket: WebSocket, answer: Callable[[bytes], Awaitable[str]]) -> None:
+        """One reply to each message, so a client that is slow or gone asks for no more work."""
+        if not is_from_this_site(socket):
+            return await socket.close()
+        await socket.accept()
+        if len(connected) >= MOST_CONNECTIONS:
+            return await socket.close(TRY_AGAIN_LATER, "The server is full.")
+        connected.add(id(socket))
+        try:
+            while (event := await socket.receive())["type"] == "websocket.receive":
+                message = event.get("bytes") or (event.get("text") or "").encode()
+                await socket.send_text(await reply(answer, message))
+        except (WebSocketDisconnect, RuntimeError):  # It closed while the reply was being made.
+            pass
+        finally:
+            connected.discard(id(socket))
+
+    @router.websocket(f"{PATH}/live")
+    async def live(socket: WebSocket) -> None:
+        await converse(socket, LiveRun(socket.app.state.jobs.pool).answer)
+
+    @router.websocket(f"{PATH}/shared")
+    async def shared(socket: WebSocket) -> None:
+        show: SharedRun = socket.app.state.shared_run
+        opening = seen = ""
+
+        async def next_frame(_: bytes) -> str:
+            nonlocal opening, seen
+            seen = await show.after(seen)
+            if opening is not show.opening:
+                opening = seen = show.opening
+            return seen
+
+        await converse(socket, next_frame)
+
+    @router.get(f"{PATH}/lessons", tags=["playground"], operation_id="playground-lessons")
+    async def lessons() -> Lessons:
+        """The playground's presets and challenges."""
+        return Lessons(presets=PRESETS, challenges=CHALLENGES)
+
+    text = {"schema": {"type": "string"}, "example": "x,y,kind\n1,2,cat\n3,1,dog\n"}
+
+    @router.post(
+        f"{PATH}/points",
+        tags=["playground"],
+        operation_id="playground-points",
+        responses=errors.RESPONSES,
+        openapi_extra={"requestBody": {"required": True, "content": {"text/plain": text}}},
+    )
+    async def points(
+        request: Request,
+        columns: Annotated[str, Query(description="Of x, y and the label, from 0: `2,3,0`.")] = "",
+    ) -> LabelledPoints:
+        """Read two columns of numbers and a label from CSV or pasted text."""
+        parts = columns.split(",") if columns else []
+        if parts and (len(parts) != 3 or not all(p.isdecimal() and len(p) < 6 for p in parts)):
+            raise RefusalError(422, "columns: needs three column numbers, such as 0,1,2.")
+        content = await read_body(request, TEXT_BYTES)
+        try:
+            return await request.app.state.jobs.pool.call(read, content, list(map(int, parts)))
+        except UnreadableError as error:
+            raise RefusalError(422, f"body: {error}") from None

@@ -1,0 +1,164 @@
+// How the run has gone: the loss chart, the scrubber and the scores.
+/** @import {Playground} from "./playground.js" */
+/** @import {Losses} from "./timeline.js" */
+import { guard, html, live, nothing, scaleLinear, scaleLog, svg } from "../../vendor/draw.js";
+import { clipped, linePath, panel, probe, readout, spread, xAxis, yAxis } from "../kit/chart.js";
+import { clamp } from "../kit/drag.js";
+import { number, percent } from "../kit/format.js";
+import { same } from "../kit/state.js";
+import { CONTROLS, spelled } from "./names.js";
+
+const HEIGHT = 176;
+const [LEFT, RIGHT] = [46, 76];
+const LEAST = 1e-8;
+
+/** @type {(rows: Losses[], epoch: number) => Losses} */
+const nearest = (rows, epoch) =>
+  rows.reduce((best, row) => (Math.abs(row[0] - epoch) < Math.abs(best[0] - epoch) ? row : best));
+
+/** Whole powers of ten about the losses, and ticks that do not crowd. @param {Losses[]} rows */
+function decades(rows) {
+  const powers = rows
+    .flatMap(([, ...losses]) => losses)
+    .flatMap((loss) => (loss === null ? [] : Math.log10(Math.max(loss, LEAST))));
+  const high = Math.ceil(Math.max(-7, ...powers, powers.length ? -7 : 0));
+  const low = Math.min(high - 1, Math.floor(Math.min(high, ...powers)));
+  const every = Math.ceil((high - low) / 3);
+  const ticks = [0, 1, 2, 3].map((at) => high - at * every).filter((power) => power >= low);
+  if (high - low === 1) ticks.push(low + Math.log10(3));
+  return { domain: [10 ** low, 10 ** high], ticks: ticks.map((power) => 10 ** power) };
+}
+
+/** @type {(app: Playground, from: number, to: number, width: number) => unknown} */
+function scrubber({ run }, from, to, width) {
+  const { timeline, frame } = run;
+  const { checkpoints } = timeline;
+  /** @param {KeyboardEvent} event */
+  const press = (event) => {
+    const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    const next = checkpoints[checkpoints.indexOf(timeline.nearest(frame.epoch)) + way];
+    if (next) run.seek(next);
+  };
+  return html`<div class="control scrubber" style="margin-left:${LEFT - 9}px">
+    <input type="range" aria-label="Scrub through the run" title="Drag back through the run"
+      style="width:${width + 18}px" min=${from} max=${to} .value=${live(String(frame.epoch))}
+      ?disabled=${checkpoints.length < 2} @keydown=${press}
+      @input=${(/** @type {any} */ event) => run.seek(timeline.nearest(event.target.valueAsNumber))}>
+  </div>`;
+}
+
+/** @type {(app: Playground, width: number) => unknown} */
+export function lossChart(app, width) {
+  const { frame, timeline, data } = app.run;
+  const { losses } = timeline;
+  /** @type {Losses[]} */
+  const pinned = app.local.pinned?.losses ?? [];
+  const all = [...losses, ...pinned];
+  const epochs = all.map(([epoch]) => epoch);
+  const from = Math.min(frame.epoch, ...epochs);
+  const x = scaleLinear([from, Math.max(from + 50, ...epochs)], [LEFT, width - RIGHT]);
+  const { domain, ticks } = decades(all);
+  const [bottom, top] = [HEIGHT - 44, 30];
+  const y = scaleLog(domain, [bottom, top]).clamp(true);
+  const series = [
+    { name: "train", rows: losses, column: 1, color: "var(--baseline)", dashed: false },
+    { name: "test", rows: losses, column: 2, color: "var(--ink)", dashed: false },
+    { name: "pinned train", rows: pinned, column: 1, color: "var(--pink)", dashed: true },
+    { name: "pinned test", rows: pinned, column: 2, color: "var(--pink)", dashed: false },
+  ].filter(({ rows, column }) => typeof rows.at(-1)?.[column] === "number");
+  const ends = series.map(({ rows, column }) => y(rows[rows.length - 1][column] || LEAST));
+  const heights = spread(ends, top, bottom, 13);
+  const lines = series.map(({ rows, column, color, dashed }) => {
+    const values = rows.map((row) => (row[column] === 0 ? LEAST : row[column]));
+    const d = linePath(
+      x,
+      y,
+      rows.map(([epoch]) => epoch),
+      values,
+    );
+    return svg`<path class=${dashed ? "line dashed" : "line"} stroke=${color} d=${d} />`;
+  });
+  const labels = series.map(
+    ({ name, color }, index) =>
+      svg`<text class="direct" fill=${color} x=${width - RIGHT + 6} y=${heights[index] + 4}>${name}</text>`,
+  );
+  const at = app.local.lossAt?.[0];
+  const card = () => {
+    const [epoch] = nearest(all, at);
+    const values = series.flatMap(({ name, rows, column, color }) => {
+      const isCovered = epoch <= rows[rows.length - 1][0];
+      return isCovered
+        ? { text: `${name} ${number(nearest(rows, epoch)[column] ?? 0)}`, color }
+        : [];
+    });
+    return svg`<path class="clean" d="M${x(epoch)} ${top}V${bottom}" />
+      ${readout(x(epoch), bottom, width, [{ text: `epoch ${number(epoch)}` }, ...values])}`;
+  };
+  const now = clamp(x(frame.epoch), LEFT, width - RIGHT);
+  const title = `Loss (${data.classes ? "cross-entropy" : "squared error"}, log scale)`;
+  return html`<div class="losses">
+    ${panel(
+      width,
+      HEIGHT,
+      "Loss by epoch",
+      svg`${guard([width, title, ...domain], () => yAxis(x, y, title, { ticks }))}
+        ${xAxis(x, y, "Epoch: one pass over the training points")}
+        <path class="reference" d="M${now} ${top}V${bottom}" />
+        ${clipped(x, y.copy().range([bottom + 2, top - 2]), lines)} ${labels}
+        ${at === undefined || !all.length ? nothing : card()}
+        ${probe(/** @type {any} */ (app), "lossAt", x, y)}`,
+    )}
+    ${scrubber(app, x.domain()[0], x.domain()[1], width - LEFT - RIGHT)}
+  </div>`;
+}
+
+const DATA = ["dataset", "points", "noise", "test_share", "data_seed"];
+const START = ["features", "hidden", "init", "seed"];
+
+/** How this run differs from the pinned one. @param {Playground} app */
+function comparison({ run, local }) {
+  const [before, now] = [local.pinned.settings, run.shown];
+  const keys = Object.keys(now).filter((key) => !key.startsWith("stop") && key !== "challenge");
+  const differing = keys.filter((key) => !same(before[key], now[key]));
+  const [data, start] = [DATA, START].map((group) => group.some((key) => differing.includes(key)));
+  const changes = differing.map(
+    (key) => `${CONTROLS[key] ?? "By layer"}: ${spelled(before[key])} → ${spelled(now[key])}.`,
+  );
+  const fairness = `${data ? "Other" : "Same"} data, ${start ? "other" : "same"} starting weights.`;
+  return `${fairness} ${changes.join(" ") || "Change a setting, then press Play."}`;
+}
+
+/** @param {Playground} app */
+export function scores(app) {
+  const { frame, data } = app.run;
+  const { pinned } = app.local;
+  /** @type {(name: string, format: (value: number) => string) => unknown} */
+  const cells = (name, format) =>
+    [frame, ...(pinned ? [pinned.scores] : [])].map((source) =>
+      ["train", "test"].map((part) => {
+        const value = source[`${part}_${name}`];
+        return html`<td>${typeof value === "number" ? format(value) : "–"}</td>`;
+      }),
+    );
+  /** @param {number} loss */
+  const steady = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : number(loss, 1));
+  const pin = html`<button class="link" ?disabled=${!pinned && !frame.epoch}
+    @click=${() => app.pin()}>${pinned ? "Unpin" : "Pin this run to compare"}</button>`;
+  const switches = ["show_test", "hard", "gradients"];
+  return html`<div class="scores">
+    <table ?data-pinned=${Boolean(pinned)}>
+      <tr><td></td><th>Train</th><th>Test</th>
+        ${pinned ? html`<th>Pinned train</th><th>Pinned test</th>` : nothing}</tr>
+      ${
+        data.classes
+          ? html`<tr><th scope="row">Accuracy</th>${cells("accuracy", (share) => percent(share, 1))}</tr>`
+          : nothing
+      }
+      <tr><th scope="row">Loss</th>${cells("loss", steady)}</tr>
+    </table>
+    <p>${pinned ? comparison(app) : nothing} ${app.allows("pin") ? pin : nothing}</p>
+    <div class="switches">${guard([app.view], () => switches.map((key) => app.control(key)))}</div>
+  </div>`;
+}

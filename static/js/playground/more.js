@@ -1,0 +1,155 @@
+// Everything behind "More", a tab at a time.
+/** @import {Playground} from "./playground.js" */
+import { html, nothing } from "../../vendor/draw.js";
+import { control } from "../kit/controls.js";
+import { LONGEST_LINK } from "../kit/footer.js";
+import { copy } from "../kit/share.js";
+import { openModel, readPoints, saveModel } from "./files.js";
+import { linkTo } from "./link.js";
+import { CONTROLS, className } from "./names.js";
+import { swatch } from "./output.js";
+import { BLANK } from "./paint.js";
+
+/** @type {(app: Playground, changes: object) => void} */
+function update(app, changes) {
+  Object.assign(app.open, changes);
+  app.redraw();
+}
+
+/** @type {(label: string, accept: string, use: (file: File) => void) => unknown} */
+function filePicker(label, accept, use) {
+  /** @param {any} event */
+  const pick = ({ target }) => {
+    if (target.files[0]) use(target.files[0]);
+    target.value = "";
+  };
+  return html`<label class="action">${label}<input type="file" accept=${accept} @change=${pick}></label>`;
+}
+
+/** @param {Playground} app */
+function columnPickers(app) {
+  const { table } = app.open;
+  if (!table || !app.run.settings.dataset.columns) return nothing;
+  const { content, header, chosen } = table;
+  return ["Across", "Up", "Label"].map((title, role) =>
+    header.length > 3
+      ? control({ title, enum: [...header.keys()], labels: header }, chosen[role], (column) =>
+          readPoints(app, content, chosen.with(role, column)),
+        )
+      : nothing,
+  );
+}
+
+/** @param {Playground} app */
+function ownData(app) {
+  const { brush } = app.open;
+  /** @type {(tool: unknown, label: string, face: unknown) => unknown} */
+  const tool = (tool, label, face) =>
+    html`<button aria-label=${label} title=${label} aria-pressed=${brush === tool}
+      @click=${() => update(app, { brush: brush === tool ? undefined : tool })}>${face}</button>`;
+  const clear = () => {
+    app.open.brush = Number.isInteger(brush) ? brush : 0;
+    app.run.play(false);
+    app.set({ dataset: BLANK });
+  };
+  /** @param {any} event */
+  const read = ({ target }) => readPoints(app, new Blob([target.previousElementSibling.value]));
+  return html`<div class="control" role="group" aria-label="Paint">
+      <span class="label">Paint on the map</span>
+      <div class="inputs">
+        <div class="segments">
+          ${[0, 1, 2, 3, 4].map((label) =>
+            tool(label, `Paint ${className(app.run.settings, label)}`, swatch(label)),
+          )}
+          ${tool("erase", "Erase", "Erase")}
+        </div>
+        <button class="action" @click=${clear}>Clear</button>
+      </div>
+    </div>
+    <div class="control" role="group" aria-label="Table">
+      <span class="label">Or two columns of numbers and a label, in any units</span>
+      <div class="inputs">
+        <textarea aria-label="Paste points" rows="2" wrap="off"
+          placeholder=${"height, weight, animal\n24, 4.1, cat"}></textarea>
+        <button class="action" @click=${read}>Use these</button>
+        ${filePicker("Load a file", ".csv,.tsv,.txt,.dat,.data,text/*", (file) => readPoints(app, file))}
+      </div>
+    </div>
+    ${columnPickers(app)}`;
+}
+
+/** @param {Playground} app */
+function challenges(app) {
+  const { challenge: current } = app.run.settings;
+  return Object.entries(app.lessons.challenges).map(
+    ([name, { title, text }]) =>
+      html`<button class="challenge" aria-pressed=${name === current}
+        @click=${() => app.attempt(name === current ? null : name)}><b>${title}</b>${text}</button>`,
+  );
+}
+
+/** @param {Playground} app */
+function hiding(app) {
+  /** @type {string[]} */
+  const hide = app.open.hiding ?? [];
+  /** @param {string} key */
+  const flip = (key) =>
+    update(app, {
+      hiding: Object.keys(CONTROLS).filter((each) => hide.includes(each) !== (each === key)),
+    });
+  const share = async () => {
+    const { href } = linkTo(app, undefined, { ...app.view, hide });
+    if (href.length > LONGEST_LINK) return app.tooLarge();
+    await copy(href);
+    app.say("Link copied. It opens what is on screen, without the controls that you ticked.");
+  };
+  return html`<button class="action" @click=${share}>Copy a link for students</button>
+    <fieldset><legend>Hide from students</legend>
+      ${Object.entries(CONTROLS).map(
+        ([key, label]) =>
+          html`<label><input type="checkbox" .checked=${hide.includes(key)}
+            @change=${() => flip(key)}>${label}</label>`,
+      )}
+    </fieldset>`;
+}
+
+/** @param {Playground} app */
+function sharing(app) {
+  const files = html`<button class="action" @click=${() => saveModel(app)}>Save model</button>
+    ${filePicker("Open model", ".json,application/json", (file) => openModel(app, file))}`;
+  return [app.allows("files") ? files : undefined, app.view.hide.length ? undefined : hiding(app)];
+}
+
+/** Each tab's parts. One with nothing left to show is left out. @param {Playground} app */
+export function tabsOf(app) {
+  const { dataset, optimizer, weight_decay } = app.run.settings;
+  /** @param {string[]} paths */
+  const controls = (...paths) => paths.map((path) => app.control(path));
+  const drawn = dataset.inputs ? [] : ["points", "noise"];
+  const decay = optimizer === "adamw" || weight_decay ? ["weight_decay"] : [];
+  const stops = ["stop_when", "stop_epoch", "stop_accuracy", "stop_loss"];
+  const tabs = {
+    Training: controls("optimizer", "learning_rate", "batch_size", ...stops),
+    Regularizing: controls("l1", "l2", ...decay, "drop"),
+    Network: controls("features", "hidden", "init.scheme", "init.std", "init.value", "seed"),
+    Data: controls(...drawn, "test_share", "data_seed"),
+    "Your data": [app.allows("own_data") && !app.challenge ? ownData(app) : undefined],
+    Challenges: app.allows("challenges") ? challenges(app) : [],
+    "Save and share": sharing(app),
+  };
+  return Object.entries(tabs).filter(([, parts]) => parts.some(Boolean));
+}
+
+/** @param {Playground} app */
+export function more(app) {
+  const tabs = tabsOf(app);
+  const [current, parts] = tabs.find(([name]) => name === app.open.group) ?? tabs[0] ?? [];
+  return html`<div class="drawer">
+    <div class="tabs">${tabs.map(
+      ([name]) =>
+        html`<button aria-pressed=${name === current}
+          @click=${() => update(app, { group: name, brush: undefined })}>${name}</button>`,
+    )}</div>
+    <div class="controls">${parts}</div>
+  </div>`;
+}

@@ -1,0 +1,322 @@
+// The playground's state, and everything that a reader can do to it.
+/** @import {Changes, Description, Schema, State} from "../kit/types.js" */
+import { render } from "../../vendor/draw.js";
+import { control } from "../kit/controls.js";
+import { count, number } from "../kit/format.js";
+import { changed, same, valueAt } from "../kit/state.js";
+import { fieldsFrom, VIEW } from "./fields.js";
+import { saveModel } from "./files.js";
+import { DARK } from "./heat.js";
+import { addressOf, linkTo, readLink } from "./link.js";
+import { outputsFor } from "./paint.js";
+import { LiveRun } from "./run.js";
+import { screen } from "./screen.js";
+
+const ADDRESS_DELAY_MS = 300;
+/** These take effect on the weights as they are. Any other setting starts the run again. */
+const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
+/** A longer run is handed to the API as its weights, since repeating it may cost too much. */
+const REPEATABLE_EPOCHS = 2000;
+
+export class Playground {
+  /** What is shown, as opposed to what is trained. Links keep it. @type {State} */ view = VIEW;
+  /** What no link keeps, such as a hover. @type {State} */ local = {};
+  /** Which panels and tools are open. @type {State} */ open = {};
+  /** The best result in each challenge. @type {Record<string, number>} */ best = {};
+  /** @type {{text: string, isProblem?: boolean, actions?: Record<string, () => void>} | undefined} */
+  notice;
+  isAlone = true;
+  #paintIsDue = false;
+  #addressTimer = 0;
+  /** @type {State | undefined} */ #body;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {{presets: State, challenges: State}} lessons
+   */
+  constructor(root, lessons) {
+    this.root = root;
+    this.lessons = lessons;
+    /** @type {Description} */
+    this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
+    const { version, network, checkpoint, epochs, ...defaults } = this.description.defaults;
+    /** @type {State} */
+    this.defaults = defaults;
+    this.fields = fieldsFrom(this.description.fields);
+    this.run = new LiveRun(defaults, {
+      view: () => {
+        const { first, probe, gradients } = this.view;
+        return { first, probe, gradients, focus: this.focus };
+      },
+      speed: () => this.view.speed,
+      changed: () => this.#follow(),
+      ended: (frame) => this.#explain(frame),
+      refused: (problem) => this.warn(problem),
+    });
+    this.width = root.clientWidth;
+    root.replaceChildren();
+    new ResizeObserver(() => {
+      if (root.clientWidth === this.width) return;
+      this.width = root.clientWidth;
+      requestAnimationFrame(this.redraw);
+    }).observe(root);
+    DARK.addEventListener("change", this.redraw);
+    if (location.search) this.#openLink(location.search);
+    this.redraw();
+  }
+
+  /** The unit, input or edge that is pointed at or selected. */
+  get attention() {
+    return this.local.hover ?? this.local.selected;
+  }
+
+  /** The hidden unit to enlarge. @returns {number[] | null} */
+  get focus() {
+    const { layer, unit, source } = this.attention ?? {};
+    return layer < this.run.settings.hidden.length && source === undefined ? [layer, unit] : null;
+  }
+
+  get brush() {
+    return this.challenge ? undefined : this.open.brush;
+  }
+
+  get challenge() {
+    return this.lessons.challenges[this.run.settings.challenge];
+  }
+
+  get link() {
+    return linkTo(this);
+  }
+
+  /** The API request that arrives at what is on screen. It holds still during play. */
+  body() {
+    const { shown, frame, checkpoint, isAltered, isPlaying } = this.run;
+    if (!isPlaying || !this.#body) {
+      const { epochs } = this.description.defaults;
+      this.#body =
+        isAltered || frame.epoch > REPEATABLE_EPOCHS
+          ? { ...shown, checkpoint, epochs: frame.epoch ? 0 : epochs }
+          : { ...shown, epochs: frame.epoch || epochs };
+    }
+    return this.#body;
+  }
+
+  /** @param {string} key Whether neither a teacher's link nor a challenge has taken it away. */
+  allows(key) {
+    return !this.view.hide.includes(key) && !(key in (this.challenge?.rules ?? {}));
+  }
+
+  /** @param {string} path */
+  control(path) {
+    /** @type {Schema} */
+    const schema = this.fields[path];
+    const isView = path in VIEW;
+    const state = isView ? this.view : this.run.settings;
+    const when = schema["x-when"];
+    const owner = when ? path.replace(/[^.]*$/, when.field) : path;
+    if (when && !when.values.includes(valueAt(state, owner))) return undefined;
+    if (!this.allows(owner.split(".")[0])) return undefined;
+    const isMixed = path === "activation" && state.layer_activations;
+    const options = isMixed ? { ...schema, enum: ["by layer", ...schema.enum] } : schema;
+    return control(options, isMixed ? "by layer" : valueAt(state, path), (value) =>
+      isView ? this.show({ [path]: value }) : this.set({ [path]: value }),
+    );
+  }
+
+  /** @type {(changes: Changes, options?: {restart?: boolean}) => void} */
+  set(changes, { restart } = {}) {
+    const settings = changed(this.run.settings, changes);
+    const keys = Object.keys(changes);
+    if (
+      !keys.includes("layer_activations") &&
+      ("activation" in changes || !same(settings.hidden.length, settings.layer_activations?.length))
+    ) {
+      settings.layer_activations = null;
+    }
+    if (settings.dataset.test && ("test_share" in changes || "data_seed" in changes)) {
+      settings.dataset = { ...settings.dataset, test: null };
+    }
+    this.notice = undefined;
+    if (!restart && keys.every((key) => MID_RUN.test(key))) return this.run.adjust(settings);
+    this.local.selected = undefined;
+    if ("dataset" in changes) this.view = { ...this.view, probe: null, preset: null };
+    this.run.restart(settings);
+  }
+
+  /** @param {State} dataset Training goes on over the new points, if the outputs still fit. */
+  repaint(dataset) {
+    const { settings, data } = this.run;
+    const fits = data.classes && outputsFor(dataset) === outputsFor(settings.dataset);
+    if (fits) this.run.adjust({ ...settings, dataset });
+    else this.set({ dataset });
+  }
+
+  /** @param {State} changes To the view. */
+  show(changes) {
+    this.view = { ...this.view, ...changes };
+    this.run.refresh();
+  }
+
+  /** @param {State} changes To what is pointed at or selected. */
+  look(changes) {
+    if (Object.keys(changes).every((key) => same(changes[key], this.local[key]))) return;
+    const before = this.focus;
+    Object.assign(this.local, changes);
+    if (!same(before, this.focus)) this.run.refresh();
+    this.redraw();
+  }
+
+  /** @param {State | undefined} target Selecting it again lets it go. */
+  select(target) {
+    this.look({ selected: same(target, this.local.selected) ? undefined : target });
+  }
+
+  /** @param {boolean} isPlaying */
+  play(isPlaying) {
+    this.notice = undefined;
+    this.run.play(isPlaying);
+  }
+
+  step() {
+    this.notice = undefined;
+    this.run.step();
+  }
+
+  rewind() {
+    this.play(false);
+    this.run.restart(this.run.settings, this.run.timeline.start);
+  }
+
+  reset() {
+    this.play(false);
+    this.set({ seed: this.run.settings.seed + 1 });
+  }
+
+  /** Clear away what belonged to the last model. @param {State} [view] */
+  begin(view) {
+    Object.assign(this.local, { selected: undefined, hover: undefined });
+    this.show({ preset: null, probe: null, first: [], ...view });
+  }
+
+  /** @param {string | null} name A preset, or null for the defaults. */
+  pose(name) {
+    const { settings, gradients = false } = this.lessons.presets[name ?? ""] ?? {};
+    this.play(false);
+    this.run.restart({ ...this.defaults, ...settings });
+    this.local.pinned = undefined;
+    this.begin({ preset: name, gradients });
+  }
+
+  /** @param {string | null} challenge */
+  attempt(challenge) {
+    if (!challenge) return this.run.adjust({ ...this.run.settings, challenge });
+    const { start, rules } = this.lessons.challenges[challenge];
+    this.play(false);
+    this.run.restart({ ...this.defaults, ...start, ...rules, challenge });
+    this.begin();
+  }
+
+  pin() {
+    const { shown, frame, timeline, data } = this.run;
+    if (this.local.pinned) return this.look({ pinned: undefined });
+    const { train_loss, test_loss, train_accuracy, test_accuracy, picture } = frame;
+    this.local.pinned = {
+      settings: shown,
+      scores: { train_loss, test_loss, train_accuracy, test_accuracy },
+      losses: timeline.losses.filter(([epoch]) => epoch <= frame.epoch),
+      maps: picture.maps,
+      bounds: data.bounds,
+    };
+    this.rewind();
+  }
+
+  /** @type {(text: string, actions?: Record<string, () => void>) => void} */
+  say(text, actions) {
+    this.notice = { text, actions };
+    this.redraw();
+  }
+
+  /** @type {(text: string, actions?: Record<string, () => void>) => void} */
+  warn(text, actions) {
+    this.notice = { text, actions, isProblem: true };
+    this.redraw();
+  }
+
+  tooLarge = () =>
+    this.say("This is too large for a link. A model file holds all of it.", {
+      "Save the file": () => saveModel(this),
+    });
+
+  redraw = () => {
+    if (this.#paintIsDue) return;
+    this.#paintIsDue = true;
+    queueMicrotask(() => {
+      this.#paintIsDue = false;
+      const { frame, isBehind, isOffline } = this.run;
+      render(screen(this), this.root);
+      this.root.dataset.state = isOffline ? "error" : isBehind ? "working" : "ready";
+      this.root.dataset.epoch = frame?.epoch ?? 0;
+      this.root.toggleAttribute("data-drawn", Boolean(frame));
+    });
+  };
+
+  #follow() {
+    const { frame, shown, isPlaying, isBehind } = this.run;
+    if (frame?.challenge?.passed) {
+      this.best[shown.challenge] = Math.min(
+        frame.challenge.used,
+        this.best[shown.challenge] ?? Infinity,
+      );
+    }
+    this.redraw();
+    if (!frame || (isPlaying && !isBehind)) return;
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => {
+      const { frame, shown, isAltered } = this.run;
+      const isUntouched = same(
+        [shown, this.view, frame.epoch, isAltered],
+        [this.defaults, VIEW, 0, false],
+      );
+      history.replaceState(history.state, "", isUntouched ? location.pathname : addressOf(this));
+    }, ADDRESS_DELAY_MS);
+  }
+
+  /** @param {string} query */
+  #openLink(query) {
+    /** @param {string} problem */
+    const refuse = (problem) => this.warn(`This link could not be opened. ${problem}`);
+    try {
+      const { model, view, record } = readLink(this, query);
+      this.run.open(model, record.losses ?? [], (problem) => {
+        if (problem) return refuse(problem);
+        this.local.pinned = record.pinned;
+        this.begin(view);
+      });
+    } catch (error) {
+      refuse(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** @param {any} frame The last of a run that ended by itself. */
+  #explain({ status, step, epoch }) {
+    if (status !== "diverged") {
+      const goOn = () => {
+        this.set({ stop_when: "never" });
+        this.play(true);
+      };
+      const text = `Stopped after ${count(epoch, "epoch")}: the stop condition is met.`;
+      return this.say(text, this.allows("stop_when") ? { "Keep going": goOn } : {});
+    }
+    const rate = Number((Math.min(this.run.settings.learning_rate, 10) / 10).toPrecision(2));
+    const retry = () => {
+      this.set({ learning_rate: rate });
+      this.rewind();
+      this.play(true);
+    };
+    this.warn(
+      `Training diverged at step ${step.toLocaleString("en-US")}: the weights blew up. This is the
+        last state before they did. Try a lower learning rate, a larger batch, or tanh.`,
+      this.allows("learning_rate") ? { [`Rewind and try ${number(rate)}`]: retry } : {},
+    );
+  }
+}
