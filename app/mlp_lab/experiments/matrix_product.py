@@ -17,7 +17,8 @@ CORNER = 4  # rows and columns of each matrix that are sent back
 class MatrixProductRequest(Request):
     scale: Annotated[float, slider("Scale", 0.1, 3, log=True, limits=(1e-6, 1e6))] = 1.0
     """The standard deviation of every entry. The mean is zero."""
-    size: Annotated[int, slider("Matrix size", 1, 16, 1, limits=(1, 64))] = 4
+    size: Annotated[int, slider("Layer width", 1, 16, 1, limits=(1, 64))] = 4
+    """The rows, and the columns, of each matrix."""
     depth: Annotated[int, slider("Matrices", 1, 200, 1, limits=(1, 500))] = 100
     trials: Annotated[int, slider("Trials", 1, 25, 1)] = 15
     """Each draws new matrices."""

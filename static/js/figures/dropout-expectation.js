@@ -40,12 +40,18 @@ function outputs(scene, width, height) {
   const ends = [
     Math.min(edges[0], clean - room, mean - room),
     Math.max(edges[counts.length], clean + room, mean + room),
-  ];
+  ].map((end, at) => end + ((at ? 1 : -1) * room) / 6);
   const x = scaleLinear(ends, [44, width - GUTTER]);
   const y = scaleLinear([0, Math.max(...counts) * 1.22], [height - 44, 34]);
   const [bottom, top] = y.range();
-  const bin = local.bar ? edges.findLastIndex((edge) => edge <= local.bar[0]) : -1;
+  const distances = counts.map((n, at) =>
+    n ? Math.abs((edges[at] + edges[at + 1]) / 2 - local.bar?.[0]) : Infinity,
+  );
+  const bin = local.bar ? distances.indexOf(Math.min(...distances)) : -1;
   const draw = currentDraw(scene);
+  // A handful of outcomes get bars wide enough to show from behind the lines.
+  const isFew = counts.filter(Boolean).length <= 4;
+  const thick = Math.max(isFew ? 16 : 2, x(edges[1]) - x(edges[0]) - 1);
   const side = mean < clean ? -1 : 1;
   /** @type {(value: number, name: string, way: number, color: string) => unknown} */
   const flag = (value, name, way, color) =>
@@ -55,11 +61,11 @@ function outputs(scene, width, height) {
     width,
     height,
     "Histogram of outputs",
-    svg`${yAxis(x, y, `Count among ${count(shown.samples, "mask")}`)}
+    svg`${yAxis(x, y, `Count among ${count(shown.samples, "mask")}`, { ticks: y.ticks(3).filter(Number.isInteger) })}
       ${counts.map(
         (n, at) =>
-          svg`<rect class=${at === bin ? "bar lit" : "bar"} x=${x(edges[at])} y=${y(n)}
-            width=${Math.max(2, x(edges[at + 1]) - x(edges[at]) - 1)} height=${bottom - y(n)} />`,
+          svg`<rect class=${at === bin ? "bar lit" : "bar"} y=${y(n)}
+            x=${x((edges[at] + edges[at + 1]) / 2) - thick / 2} width=${thick} height=${bottom - y(n)} />`,
       )}
       ${xAxis(x, y, "Output")}
       <path class="line" stroke="var(--green)" d="M${x(mean)} ${top}V${bottom}" />
@@ -99,7 +105,7 @@ function runningMean(scene, width, height) {
     width,
     height,
     "Running mean",
-    svg`${yAxis(x, y, "Mean so far, ± 2 standard errors")} ${xAxis(x, y, "Masks averaged")}
+    svg`${yAxis(x, y, "Mean so far, ± 2 standard errors", { ticks: y.ticks(4) })} ${xAxis(x, y, "Masks averaged")}
       ${clipped(
         x,
         y,

@@ -29,13 +29,13 @@ const chosenLayer = (scene) =>
   layerNear(scene, scene.local.at?.[0] ?? scene.local.layer ?? scene.shown.depth);
 
 /**
- * The first of 1, 2, 4, 6, 10, 20, … that reaches `power`. An axis that ends on these holds still
+ * The first of 1, 2, 3, 4, 6, 10, 20, … that reaches `power`. An axis that ends on these holds still
  * while the lines move.
  * @param {number} power
  */
 function roundOut(power) {
   const decade = 10 ** Math.floor(Math.log10(Math.max(1, power)));
-  return decade * ([1, 2, 4, 6].find((each) => each * decade >= power) ?? 10);
+  return decade * ([1, 2, 3, 4, 6].find((each) => each * decade >= power) ?? 10);
 }
 
 /**

@@ -169,10 +169,9 @@ export default {
         ${diagram(scene, rest - map, height)} ${boundary(scene, map, height)}
       </div>
       <p class="legend">
-        <span>○ where a unit starts, set by hand${scene.shown.jitter ? " plus random jitter" : ""}:
-          drag it</span>
+        <span>○ a unit’s start: set by hand, plus any jitter</span>
         <span>● where training takes it</span>
-        ${scene.result.groups.length < 4 ? html`<span>Copies share a color</span>` : nothing}
+        <span>Copies share a color</span>
       </p>`;
   },
   caption,

@@ -54,7 +54,7 @@ export function scaleRuler({ label, span, top, init, units, choose, color }) {
           scheme,
           side,
         ) => svg`<path d="M${x(mark(scheme))} ${level}v-13" style="stroke: var(--soft)" />
-          <text x=${x(mark(scheme)) + (side ? -3 : 3)} y=${level - 17}
+          <text x=${x(mark(scheme)) + (side ? -1 : 1)} y=${level - 17}
             text-anchor=${side ? "start" : "end"}>${nameOf(scheme)}</text>`,
       )}
     </g>
