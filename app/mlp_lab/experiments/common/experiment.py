@@ -71,6 +71,11 @@ class Verdict(Model):
     outcome: Literal["holds", "broken", "unclear"]
     reason: str
 
+    @classmethod
+    def blown_up(cls, step: int) -> Self:
+        reason = f"Training blew up at step {step}. Try a lower learning rate."
+        return cls(outcome="unclear", reason=reason)
+
 
 class Training(Model):
     """How training ended. A result that trains extends this."""
