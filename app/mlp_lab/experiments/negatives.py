@@ -161,8 +161,7 @@ def judge(
     request: NegativesRequest, linear: Reader, mlp: Reader, diverged_at: int | None
 ) -> Verdict:
     if diverged_at:
-        reason = f"Training blew up at step {diverged_at}. Try a lower learning rate."
-        return Verdict(outcome="unclear", reason=reason)
+        return Verdict.blown_up(diverged_at)
     scores = (
         f"On the test images and their negatives together, the linear model gets "
         f"{linear.test_accuracy:.0%} right and the MLP {mlp.test_accuracy:.0%}."

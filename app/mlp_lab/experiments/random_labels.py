@@ -149,8 +149,7 @@ def judge(
     request: RandomLabelsRequest, true: Learner, shuffled: Learner, diverged_at: int | None
 ) -> Verdict:
     if diverged_at:
-        reason = f"Training blew up at step {diverged_at}. Try a lower learning rate."
-        return Verdict(outcome="unclear", reason=reason)
+        return Verdict.blown_up(diverged_at)
     scores = (
         f"With true labels the network scores {true.train_accuracy[-1]:.0%} in training and "
         f"{true.test_accuracy[-1]:.0%} on test images. With {request.shuffled:.0%} of the labels "

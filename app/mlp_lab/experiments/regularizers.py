@@ -272,8 +272,7 @@ def without_maps(checkpoint: Checkpoint) -> Checkpoint:
 
 def judge(accuracy: dict[MethodName, float], diverged_at: int | None) -> Verdict:
     if diverged_at:
-        reason = f"Training blew up at step {diverged_at}. Try a lower learning rate."
-        return Verdict(outcome="unclear", reason=reason)
+        return Verdict.blown_up(diverged_at)
     plain, rivals = accuracy["nothing"], METHODS[1:]
     others = ", ".join(f"{words.name(name)} {accuracy[name]:.0%}" for name in rivals)
     scores = f"Left alone, the network ends with {plain:.0%} of the test points right; {others}."
