@@ -147,11 +147,14 @@ export class Figure {
 
   /** @type {(path: string, options?: Schema) => unknown} */
   control = (path, options) => {
-    const schema = { ...this.fields[path], ...options };
+    const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
     const when = schema["x-when"];
     const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
     if (when && !when.values.includes(sibling)) return undefined;
-    return control(schema, valueAt(this.state, path), (value) => this.set({ [path]: value }));
+    // A field that is null shows the value that it takes from the preset.
+    const preset = this.fields.preset?.["x-presets"]?.[this.state.preset];
+    const current = valueAt(this.state, path) ?? preset?.[path];
+    return control(schema, current, (value) => this.set({ [path]: value }));
   };
 
   /** @returns {Scene | undefined} */
