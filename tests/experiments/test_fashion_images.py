@@ -39,6 +39,14 @@ def test_each_weight_picture_has_its_own_scale():
     assert decoded == [[-127, 32, 0], [0, 0, 0], [127, 0, 0]]
 
 
+def test_particular_images_come_in_the_order_asked(client):
+    assert client.post("/api/v1/fashion-images", json={"indices": [19, 3]}).json()["labels"] == [
+        9,
+        3,
+    ]
+    assert client.post("/api/v1/fashion-images", json={"indices": [6000]}).status_code == 422
+
+
 @pytest.mark.slow
 def test_the_script_reads_what_the_lab_trains_on(run_script):
     script, images = run_script("fashion-images", start=5, count=30), fashion.load("train")[5:35]

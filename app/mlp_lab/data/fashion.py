@@ -43,8 +43,12 @@ class Images:
         return Images(self.pixels[chosen], self.labels[chosen])
 
     def inputs(self) -> Array:
-        """What a network is fed: a new float32 array, from 0 to 1."""
-        return np.divide(self.pixels, 255, dtype=np.float32)
+        return brightness(self.pixels)
+
+
+def brightness(pixels: Array) -> Array:
+    """What a network is fed: a new float32 array, from 0 to 1."""
+    return np.divide(pixels, 255, dtype=np.float32)
 
 
 @cache

@@ -32,8 +32,11 @@ class FullSetError(Exception):
     """The full set cannot be had. The message says why, and what to do."""
 
 
-def cache_folder() -> Path:
-    return user_cache_path("mlp-lab", appauthor=False) / "fashion-mnist"
+def folders() -> list[Path]:
+    """Where the full set may be, in order of preference. A download goes to the first."""
+    if named := os.environ.get(VARIABLE):
+        return [Path(named).expanduser()]
+    return [user_cache_path("mlp-lab", appauthor=False) / "fashion-mnist", DEBIAN]
 
 
 def locate(folder: Path, name: str) -> Path | None:
@@ -42,14 +45,15 @@ def locate(folder: Path, name: str) -> Path | None:
 
 
 def full_folder() -> Path:
-    """The folder that the variable names, or else Debian's, or else the download's."""
-    named = os.environ.get(VARIABLE)
-    for folder in [Path(named).expanduser()] if named else [DEBIAN, cache_folder()]:
+    for folder in folders():
         missing = [name for name in CHECKSUMS if not locate(folder, name)]
         if not missing:
             return folder
-    if named:
-        raise FullSetError(f"The folder in {VARIABLE} lacks {missing[0]}.gz. {REMEDY} to fill it.")
+    if os.environ.get(VARIABLE):
+        raise FullSetError(
+            f"The full set is not in the folder that {VARIABLE} names: {missing[0]}.gz is missing. "
+            f"{REMEDY} (31 MB) to fill it."
+        )
     raise FullSetError(
         f"The full Fashion-MNIST set is not installed. {REMEDY} (31 MB), install Debian's "
         f"dataset-fashion-mnist, or set {VARIABLE} to a folder that holds its four files."

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from mlp_lab.data import fashion
@@ -9,7 +10,7 @@ from mlp_lab.data import fashion
 from .common import cost, images
 from .common.experiment import Experiment, InputError, Model, Request
 
-MOST_IMAGES = 10_000
+MOST_IMAGES, MOST_INDICES = 10_000, 100
 
 
 class FashionImagesRequest(Request):
@@ -18,12 +19,18 @@ class FashionImagesRequest(Request):
     start: Annotated[int, Field(ge=0, le=59_999)] = 0
     count: Annotated[int, Field(ge=1, le=MOST_IMAGES)] = 10
     """How many, at most."""
+    indices: Annotated[
+        list[Annotated[int, Field(ge=0, le=59_999)]],
+        Field(max_length=MOST_INDICES, fail_fast=True),
+    ] = []
+    """Particular images, counted from 0. If any are given, `start` and `count` are ignored."""
 
     @model_validator(mode="after")
-    def _starts_at_an_image(self) -> Self:
+    def _asks_for_images_that_exist(self) -> Self:
         total = fashion.SIZES[self.data][self.part]
-        if self.start >= total:
-            raise InputError("start", f"is past the last image. Use 0 to {total - 1}.")
+        for field, last in [("start", self.start), ("indices", max(self.indices, default=0))]:
+            if last >= total:
+                raise InputError(field, f"is past the last image. Use 0 to {total - 1}.")
         return self
 
     def cost(self) -> cost.Cost:
@@ -42,7 +49,8 @@ class FashionImagesResult(Model):
 def run(request: FashionImagesRequest) -> FashionImagesResult:
     """Read Fashion-MNIST images and their labels. In the sample, the ten classes take turns."""
     part = images.load(request.part, request.data)
-    chosen = part[request.start : request.start + request.count]
+    page = slice(request.start, request.start + request.count)
+    chosen = part[np.array(request.indices) if request.indices else page]
     return FashionImagesResult(
         pictures=images.pictures(chosen.pixels),
         labels=chosen.labels.tolist(),
@@ -52,5 +60,5 @@ def run(request: FashionImagesRequest) -> FashionImagesResult:
 
 
 EXPERIMENT = Experiment(
-    "fashion-images", FashionImagesRequest, FashionImagesResult, run, engine=[fashion.Images.inputs]
+    "fashion-images", FashionImagesRequest, FashionImagesResult, run, engine=[fashion.brightness]
 )

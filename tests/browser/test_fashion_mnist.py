@@ -1,0 +1,69 @@
+import os
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.lab import serve
+
+QUICK = {"hidden": [16], "epochs": 3}
+QUERY = "hidden=[16]&epochs=3"
+
+
+def test_the_test_score_is_shown_only_on_request_and_only_for_that_model(figure, client):
+    result = client.post("/api/v1/fashion-mnist", json=QUICK).json()
+    shown = figure("fashion-mnist", QUERY)
+    expect(shown.caption).to_contain_text("The sample, 5,400 training images")
+    expect(shown.caption).to_contain_text(f"{result['validation_accuracy']:.1%}")
+    expect(shown.caption).not_to_contain_text("test images")
+    shown.click("Reveal the test score")
+    score = float(shown.caption.locator(".test b").inner_text().removesuffix("%"))
+    assert abs(score - 100 * result["test_accuracy"]) < 0.051
+    shown.type("Epochs", 2)
+    expect(shown.caption).not_to_contain_text("test images")
+    expect(shown.stage).to_contain_text("last run")
+    expect(shown.click("Reveal the test score").caption).to_contain_text("tested 2 models")
+
+
+def test_a_cell_opens_its_images_by_mouse_and_by_keyboard(page, figure, client):
+    confusion = client.post("/api/v1/fashion-mnist", json=QUICK).json()["guesses"]["confusion"]
+    shown = figure("fashion-mnist", QUERY)
+    gallery = shown.stage.locator(".gallery")
+    expect(gallery.locator("image")).to_have_count(12)
+    shown.click(re.compile("^Shirt called Coat"))
+    expect(gallery).to_contain_text(f"of {confusion[6][4]}")
+    expect(gallery.locator("image")).to_have_count(min(12, confusion[6][4]))
+    page.keyboard.press("ArrowUp")
+    expect(gallery).to_contain_text("Sandal called Coat")
+    expect(gallery).to_contain_text("No image falls here")
+    page.keyboard.press("Escape")
+    expect(gallery).to_contain_text("The most confident mistakes")
+
+
+def test_a_preset_fills_the_controls_and_undoes_changes(figure):
+    shown = figure("fashion-mnist", QUERY + "&cell=[99]").click("Softmax")
+    expect(shown.field("Epochs")).to_have_value("10")
+    expect(shown.field("Hidden widths")).to_have_value("")
+    expect(shown.caption).to_contain_text("it is softmax regression")
+    shown.type("Hidden widths", "8, 4").click("More")
+    expect(shown.caption).to_contain_text("784–8–4–10")
+    shown.type("Learning rate", 1e12)
+    expect(shown.caption).to_contain_text("blew up at step 1")
+
+
+def test_a_long_run_draws_as_it_goes_and_can_be_stopped_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("/figure/fashion-mnist?epochs=200")
+    expect(page.locator(".caption")).to_contain_text("After")
+    expect(page.locator(".caption")).not_to_contain_text("After 0 steps")
+    stop = page.get_by_role("button", name="Stop")
+    expect(stop).to_be_in_viewport()
+    stop.click()
+    expect(page.locator(".notice")).to_contain_text("Stopped")
+    expect(page.locator(".reveal")).to_have_count(0)
+
+
+def test_an_absent_full_set_is_explained_in_the_figure(page, allowed_errors, tmp_path):
+    allowed_errors.append("422")
+    with serve("--workers", "1", env=os.environ | {"MLP_LAB_FASHION_MNIST": str(tmp_path)}) as lab:
+        page.goto(f"{lab.url}/figure/fashion-mnist?data=full")
+        expect(page.get_by_role("alert")).to_contain_text("mlp-lab --download-fashion-mnist")
