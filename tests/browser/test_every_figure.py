@@ -9,6 +9,7 @@ from mlp_lab.web.figures import figures
 from mlp_lab.web.pages import chapters
 
 NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")
+PIXELS = re.compile(r"base64,[\w+/=]*")  # which can spell NaN by chance
 
 
 def sideways_scroll(page):
@@ -23,7 +24,8 @@ def test_figure_draws_each_of_its_suggestions_and_fits_a_phone(page, figure, nam
             suggestion.click()
             shown.ready()
         expect(shown.stage.locator("svg, canvas, table").first).to_be_visible()
-        assert not NONSENSE.search(shown.stage.inner_html() + shown.root.inner_text())
+        markup = PIXELS.sub("", shown.stage.inner_html())
+        assert not NONSENSE.search(markup + shown.root.inner_text())
     page.set_viewport_size({"width": 360, "height": 740})
     page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
     shown.click("PyTorch")
