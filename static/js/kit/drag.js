@@ -9,6 +9,12 @@ export const snap = (value, step) => Number((Math.round(value / step) * step).to
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** For `@touchstart`: `touch-action` has no effect on the inside of an SVG in most browsers. */
+export const holdStill = {
+  handleEvent: (/** @type {Event} */ e) => e.preventDefault(),
+  passive: false,
+};
+
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
@@ -54,8 +60,6 @@ export function handle({ label, x, y, at, move, step = [0.1, 0.1], along, color,
     event.preventDefault();
     go(at[0] + way[0] * step[0], at[1] + way[1] * step[1]);
   };
-  // `touch-action` has no effect on the inside of an SVG in most browsers.
-  const holdStill = { handleEvent: (/** @type {Event} */ e) => e.preventDefault(), passive: false };
   const [cx, cy] = [x(at[0]), y(at[1])];
   return svg`<g class="handle" data-along=${along ?? ""} data-symbol=${symbol ?? ""} tabindex="0"
     role="slider" aria-label=${label} aria-valuenow=${at[along === "y" ? 1 : 0]}

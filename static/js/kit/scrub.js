@@ -1,6 +1,6 @@
 // A number that is its own handle: drag it right or up for more, or use the arrow keys.
 import { nothing, svg } from "../../vendor/draw.js";
-import { clamp, snap } from "./drag.js";
+import { clamp, holdStill, snap } from "./drag.js";
 import { number } from "./format.js";
 
 const PIXELS_PER_STEP = 6;
@@ -46,7 +46,6 @@ export function scrub({ label, at, value, set, step = 0.1, reach = 9, width = 42
     event.preventDefault();
     go(value, ARROWS[event.key]);
   };
-  const holdStill = { handleEvent: (/** @type {Event} */ e) => e.preventDefault(), passive: false };
   return svg`<g class="scrub" tabindex="0" role="slider" aria-label=${label} aria-valuenow=${value}
     data-symbol=${look.symbol ?? nothing} style="color: ${look.color ?? "var(--ink)"}"
     @pointerdown=${grab} @pointermove=${drag} @keydown=${nudge} @touchstart=${holdStill}
