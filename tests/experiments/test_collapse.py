@@ -7,7 +7,7 @@ from mlp_lab.engine.affine import multiply_out
 from mlp_lab.engine.network import Network
 from mlp_lab.experiments.collapse import EXPERIMENT
 
-SEEDS = range(6)
+SEEDS = range(7)
 
 
 def test_multiplying_out_by_hand():

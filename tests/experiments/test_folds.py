@@ -96,6 +96,13 @@ def test_the_view_of_up_to_three_units_keeps_distances(width):
     assert np.abs(true - shown).max() < 1e-3
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_two_units_squash_the_paper_wherever_one_is_off(seed):
+    for region in EXPERIMENT(width=2, depth=1, seed=seed).layers[0].regions:
+        if "0" in region.pattern:
+            assert abs(area(np.array(region.folded)[:, :2])) < 1e-3
+
+
 def test_moving_a_crease_leaves_every_other_unit_alone():
     before, after = EXPERIMENT(), EXPERIMENT(creases=[None, {"angle": 10, "offset": 0.3}])
     changed = [a != b for a, b in zip(before.creases, after.creases, strict=True)]

@@ -39,7 +39,7 @@ class CollapseRequest(Request):
     learning_rate: fields.LearningRate = 0.05
     """Of plain gradient descent."""
     steps: Annotated[int, fields.slider("Steps", 10, 300, 10, limits=(1, 5000))] = 80
-    seed: fields.Seed = 0
+    seed: fields.Seed = 6
 
     def network(self, activation: ActivationName) -> Network:
         """Random weights with one decimal, so that the product can be checked by hand."""
@@ -47,7 +47,7 @@ class CollapseRequest(Request):
         architecture = Architecture.mlp(2, self.hidden, 2, activation)
         network = initialize(architecture, Initialization("orthogonal"), random, np.float64)
         for layer in network.layers:
-            layer.bias[:] = random.uniform(-0.5, 0.5, layer.bias.shape)
+            layer.bias[:] = random.uniform(-0.1, 0.8, layer.bias.shape)
         return network.like(network.parameters.round(1) + 0)
 
     def spec(self) -> NetworkSpec:

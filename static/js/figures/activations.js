@@ -2,7 +2,7 @@
 import { guard, html, nothing, scaleLinear, svg } from "../../vendor/draw.js";
 import { ACTIVATION_STYLES } from "../kit/activation-styles.js";
 import { clipped, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
-import { clamp, handle } from "../kit/drag.js";
+import { clamp, handle, snap } from "../kit/drag.js";
 import { nameOf, number } from "../kit/format.js";
 import { tex } from "../kit/math.js";
 
@@ -14,7 +14,7 @@ const FORMULAS = {
   relu: "\\max(0, z)",
   leaky_relu: "\\max(0.01z, z)",
   elu: "z \\text{ if } z > 0, \\text{ else } e^z - 1",
-  gelu: "\\tfrac{z}{2}\\left(1 + \\tanh\\sqrt{2/\\pi}\\,(z + 0.044715z^3)\\right)",
+  gelu: "\\tfrac{z}{2}\\left(1 + \\tanh[\\sqrt{2/\\pi}\\,(z + 0.044715z^3)]\\right)",
   silu: "z / (1 + e^{-z})",
   identity: "z",
 };
@@ -73,7 +73,7 @@ function rider(scene, x, y, key, width) {
       pointed === undefined
         ? nothing
         : readout(x(local[key][0]), y(local[key][1]), width, [
-            { text: `z = ${number(result.samples[index])}` },
+            { text: `z = ${number(snap(result.samples[index], 0.05))}` },
             { text: `${key} ${number(pointed)}`, color },
           ])
     }
@@ -124,8 +124,8 @@ function slopePanel(scene, width, height) {
       ${yAxis(x, y, "Slope σ′(z)", { ticks: [0, 0.25, 0.5, 0.75, 1] })}
       ${xAxis(x, y, "Preactivation z")}
       <path class="clean" d="M${x(-EDGE)} ${y(result.steepest)}H${x(EDGE)}" />
-      <text class="note" x=${x(-EDGE) + 4} y=${y(result.steepest) + 15}
-        >steepest: ${number(result.steepest)}</text>
+      <text class="note" x=${x(EDGE)} y="18" text-anchor="end"
+        >dashed: the steepest, ${number(result.steepest)}</text>
       ${stroke(shown.activation, linePath(x, y, result.samples, slopes), "line bold")}
       ${rider(scene, x, y, "slope", width)}`,
   );

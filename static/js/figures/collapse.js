@@ -166,8 +166,9 @@ export default {
     const [plane, height] = isNarrow ? [half, half + 36] : [third, Math.min(300, third + 36)];
     return html`<div class="panels equation">
         ${layersPanel(scene, "network", isNarrow ? width : 2 * third, rows)}
-        <b class="sign" style="width: ${isNarrow ? 60 : 3 * GAP}px">${isEqual ? "=" : "≠"}</b>
-        ${layersPanel(scene, "product", isNarrow ? 210 : third - GAP, isNarrow ? 2 : rows)}
+        <b class="sign" style="width: ${isNarrow ? 60 : 3 * GAP}px; padding-top: ${isNarrow ? 28 : 88}px"
+          >${isEqual ? "=" : "≠"}</b>
+        ${layersPanel(scene, "product", isNarrow ? 210 : third - GAP, rows)}
       </div>
       <div class="panels" style="gap: 14px ${isNarrow ? 10 : GAP}px">
         ${inputPanel(scene, plane, height)} ${outputPanel(scene, plane, height)}

@@ -23,17 +23,22 @@ const trace = (places) => `M${places.map(([a, b]) => `${a.toFixed(1)} ${b.toFixe
 
 /** From 0 to 1, and far apart for patterns that differ in one unit. @param {string} pattern */
 const scatter = (pattern) =>
-  [...pattern].reduce((sum, on, unit) => sum + Number(on) * (0.2 + ((unit * 0.618) % 0.6)), 0) % 1;
+  [...pattern].reduce((sum, on, unit) => sum + Number(on) * (0.2 + 0.6 * ((unit * 0.618) % 1)), 0) %
+  1;
 
-/** The first layer picks the hue, and later ones the shade. @type {(pattern: string, units: number) => string} */
-function fillOf(pattern, units) {
-  const shade = pattern.length > units ? 0.14 * (scatter(pattern.slice(units)) - 0.5) : 0;
+/**
+ * The first layer picks the hue, and later ones the shade.
+ * @type {(pattern: string, units: number, shadow: number) => string}
+ */
+function fillOf(pattern, units, shadow) {
+  const later = pattern.length > units ? scatter(pattern.slice(units)) - 0.5 : 0;
+  const shade = 0.14 * later - 0.2 * shadow;
   const hue = 110 + 270 * scatter(pattern.slice(0, units));
   return `fill: oklch(calc(var(--lightness) + ${shade.toFixed(3)}) 0.075 ${hue.toFixed(0)})`;
 }
 
-/** @type {(scene: Scene, region: Region, d: string) => unknown} */
-function piece({ local, redraw, shown }, { pattern }, d) {
+/** @type {(scene: Scene, region: Region, d: string, shadow?: number) => unknown} */
+function piece({ local, redraw, shown }, { pattern }, d, shadow = 0) {
   const pick = () => {
     local.pattern = pattern;
     redraw();
@@ -45,7 +50,7 @@ function piece({ local, redraw, shown }, { pattern }, d) {
   };
   const isLit = local.pattern?.startsWith(pattern) || pattern.startsWith(local.pattern ?? "none");
   return svg`<path class="region" d="${d}Z" @pointerenter=${pick} @pointerleave=${leave}
-    style=${isLit ? "fill: var(--negative)" : fillOf(pattern, shown.width)} />`;
+    style=${isLit ? "fill: var(--negative)" : fillOf(pattern, shown.width, shadow)} />`;
 }
 
 /** A crease is held by its point nearest to the center. @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
@@ -129,6 +134,17 @@ function camera(turn, tilt) {
   };
 }
 
+/** 0 for a polygon that faces the reader, up to 1 for one seen edge on. @param {number[][]} seen */
+function shadowOf(seen) {
+  /** Twice its area, seen along the third axis. @type {(a: number, b: number) => number} */
+  const area = (a, b) =>
+    seen.reduce((sum, at, index) => {
+      const next = seen[(index + 1) % seen.length];
+      return sum + at[a] * next[b] - at[b] * next[a];
+    }, 0);
+  return 1 - Math.abs(area(0, 1)) / (Math.hypot(area(0, 1), area(1, 2), area(2, 0)) || 1);
+}
+
 /** @type {(scene: Scene, layer: number, width: number, height: number) => unknown} */
 function sheetPanel(scene, layer, width, height) {
   const { result, state, local, set } = scene;
@@ -175,7 +191,7 @@ function sheetPanel(scene, layer, width, height) {
         <rect class="probe" width=${width} height=${height} />
         ${facets
           .sort((a, b) => a.near - b.near)
-          .map(({ region, seen }) => piece(scene, region, trace(seen.map(place))))}
+          .map(({ region, seen }) => piece(scene, region, trace(seen.map(place)), shadowOf(seen)))}
         <path class="paper" d=${lines.map(trace).join("")} />
       </g>
       ${CORNERS.map(([name, row, end]) => {
@@ -231,8 +247,11 @@ export default {
       (/** @type {number} */ regions, /** @type {number} */ at) =>
         `After layer ${at + 2} there are ${regions.toLocaleString("en-US")}.`,
     );
-    const limit = first === result.bound ? "That is the most" : `${result.bound} is the most`;
-    return `Layer 1 leaves the square in ${count(first, "region")}. ${limit} that one layer of
-      ${count(shown.width, "unit")} can make. ${more.join(" ")}`;
+    const layer = `layer of ${count(shown.width, "unit")} can make`;
+    const limit =
+      first === result.bound
+        ? `That is the most that one ${layer}.`
+        : `One ${layer} up to ${result.bound}.`;
+    return `Layer 1 leaves the square in ${count(first, "region")}. ${limit} ${more.join(" ")}`;
   },
 };

@@ -2,7 +2,7 @@
 /** @import {Scale, Scene} from "../../kit/types.js" */
 import { range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { pointerIn } from "../../kit/chart.js";
-import { clamp, snap } from "../../kit/drag.js";
+import { clamp, holdStill, snap } from "../../kit/drag.js";
 
 const STEPS = 40;
 export const PEN_PLACES = range(STEPS + 1).map((step) => (2 * step) / STEPS - 1);
@@ -43,7 +43,6 @@ export function pen({ instant, local, redraw, set }, x, y) {
     local.stroke = undefined;
     set({ drawn });
   };
-  const holdStill = { handleEvent: (/** @type {Event} */ e) => e.preventDefault(), passive: false };
   return svg`<rect class="probe pen" x=${left} y=${top} width=${right - left} height=${bottom - top}
     @pointerdown=${press} @pointermove=${ink} @lostpointercapture=${lift} @touchstart=${holdStill} />`;
 }

@@ -1,7 +1,7 @@
 // A network as a diagram, with each layer's matrix and bias beneath its edges.
 /** @import {Scene} from "../../kit/types.js" */
 import { nothing, scaleLinear, svg } from "../../../vendor/draw.js";
-import { panel } from "../../kit/chart.js";
+import { NARROW, panel } from "../../kit/chart.js";
 import { handle, snap } from "../../kit/drag.js";
 import { nameOf, number, subscript } from "../../kit/format.js";
 import { layout, networkDiagram } from "../../kit/network-diagram.js";
@@ -11,25 +11,25 @@ const [ROW, SPACING, INSET, MOST_UNITS] = [19, 24, 10, 6];
 const CENTER = 112;
 const MATRIX_TOP = 212;
 
-/** @type {(layer: any, middle: number, cell: number, mark: string) => unknown} */
-function matrix({ weights, bias }, middle, cell, mark) {
+/** @type {(layer: any, middle: number, top: number, cell: number, mark: string) => unknown} */
+function matrix({ weights, bias }, middle, top, cell, mark) {
   const columns = weights[0].length;
   const left = middle - (cell * (columns + 1) + 5) / 2;
   /** @type {(value: number, x: number, row: number) => unknown} */
   const tile = (value, x, row) =>
     svg`<g><title>${number(snap(value, 1e-9), 6)}</title>
-      <rect x=${x} y=${MATRIX_TOP + ROW * row} width=${cell - 1} height=${ROW - 1} rx="2"
+      <rect x=${x} y=${top + ROW * row} width=${cell - 1} height=${ROW - 1} rx="2"
         fill=${signColor(value)} opacity=${0.07 + 0.4 * Math.min(1, Math.abs(value))} />
       ${
         cell < 22
           ? nothing
-          : svg`<text x=${x + cell / 2} y=${MATRIX_TOP + ROW * row + 13} text-anchor="middle"
+          : svg`<text x=${x + cell / 2} y=${top + ROW * row + 13} text-anchor="middle"
             font-size=${cell < 30 ? 9.5 : 11.5}>${number(snap(value, 1e-4), 4)}</text>`
       }</g>`;
   const biasLeft = left + cell * columns + 5;
   return svg`<text class="symbol" data-symbol="W${mark}" x=${left + (cell * columns) / 2}
-      y=${MATRIX_TOP - 7} text-anchor="middle">W${mark}</text>
-    <text class="symbol" x=${biasLeft + cell / 2} y=${MATRIX_TOP - 7} text-anchor="middle"
+      y=${top - 7} text-anchor="middle">W${mark}</text>
+    <text class="symbol" x=${biasLeft + cell / 2} y=${top - 7} text-anchor="middle"
       >b${mark}</text>
     ${weights.map((/** @type {number[]} */ values, /** @type {number} */ row) => [
       values.map((value, column) => tile(value, left + cell * column, row)),
@@ -68,7 +68,9 @@ export function layersPanel(scene, key, width, rows) {
   for (const inputs of widths.slice(0, -1)) edges.push(edges[edges.length - 1] + inputs + 1.6);
   const x = scaleLinear([0, edges[layers.length]], [INSET, width - INSET]);
   const cell = Math.min(isStack ? 38 : 56, x(1) - x(0));
-  const box = { left: 0, right: 0, top: 0, bottom: 2 * CENTER };
+  const isBelow = !isStack && scene.width < NARROW;
+  const [center, top] = isBelow ? [52, 104] : [CENTER, MATRIX_TOP];
+  const box = { left: 0, right: 0, top: 0, bottom: 2 * center };
   const places = layout(widths, box, SPACING).map((column, layer) =>
     column.map(({ y }) => ({ x: x(edges[layer]), y })),
   );
@@ -78,7 +80,7 @@ export function layersPanel(scene, key, width, rows) {
   const title = isStack ? `A stack of ${layers.length} layers` : "One layer";
   return panel(
     width,
-    MATRIX_TOP + ROW * rows,
+    top + ROW * (isBelow ? 2 : rows),
     title,
     svg`<text y="16"><tspan class="title" fill=${isStack ? "var(--pink)" : "var(--green)"}
         >${title}</tspan>
@@ -90,7 +92,13 @@ export function layersPanel(scene, key, width, rows) {
         { node: () => ({ radius: 7 }), edge: () => ({ heaviest: 2.5 }) },
       )}
       ${layers.map((layer, at) =>
-        matrix(layer, x((edges[at] + edges[at + 1]) / 2), cell, isStack ? subscript(at + 1) : ""),
+        matrix(
+          layer,
+          x((edges[at] + edges[at + 1]) / 2),
+          top,
+          cell,
+          isStack ? subscript(at + 1) : "",
+        ),
       )}
       ${edges.slice(1, -1).map((edge, layer) => widthHandle(scene, layer, x(edge)))}`,
   );
