@@ -33,7 +33,7 @@ class Crease(Model):
 
 
 class FoldsRequest(Request):
-    width: Annotated[int, fields.slider("Units per layer", 1, 8, 1, limits=(1, MOST_UNITS))] = 4
+    width: Annotated[int, fields.slider("Units per layer", 1, 6, 1, limits=(1, MOST_UNITS))] = 4
     depth: Annotated[int, fields.slider("Layers", 1, 3, 1, limits=(1, 4))] = 2
     creases: Annotated[
         list[Crease | None], Field(title="Creases", max_length=MOST_UNITS), Field(fail_fast=True)

@@ -218,7 +218,7 @@ export default {
   view: { turn: angleOption("Turn", -180, 180, 20), tilt: angleOption("Tilt", 0, 90, 35) },
   tries: [
     { label: "Just two creases", set: { width: 2, depth: 1, turn: 0, tilt: 0 } },
-    { label: "Eight units, one layer", set: { width: 8, depth: 1 } },
+    { label: "Six units, one layer", set: { width: 6, depth: 1 } },
     { label: "Fold it three times", set: { width: 6, depth: 3 } },
   ],
   draw(scene) {

@@ -24,7 +24,7 @@ function matrix({ weights, bias }, middle, top, cell, mark) {
         cell < 22
           ? nothing
           : svg`<text x=${x + cell / 2} y=${top + ROW * row + 13} text-anchor="middle"
-            font-size=${cell < 30 ? 9.5 : 11.5}>${number(snap(value, 1e-4), 4)}</text>`
+            font-size=${cell < 30 ? 9.5 : 11.5}>${number(snap(value, 1e-3), 4)}</text>`
       }</g>`;
   const biasLeft = left + cell * columns + 5;
   return svg`<text class="symbol" data-symbol="W${mark}" x=${left + (cell * columns) / 2}
