@@ -121,6 +121,6 @@ EXPERIMENT = Experiment(
     DenseLayerResult,
     run,
     engine=[forward],
-    figures={"dense-layer": "How do many units make a layer?"},
+    figures={"dense-layer": "How do units combine into a layer?"},
     examples={"Two hidden layers, one weight zeroed": {"hidden": [3, 3], "edits": [[0, 0, 1, 0]]}},
 )

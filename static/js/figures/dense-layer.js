@@ -160,7 +160,7 @@ function equation(scene, index) {
     const isBanded = index === chosenLayer && name !== input;
     const band = svg`<rect class="row" x=${from} y=${heightOf(chosenRow, rows) - CELL.height / 2}
       width=${wide} height=${CELL.height} />`;
-    return svg`${isBanded ? band : nothing}<path class="bracket"
+    return svg`${isBanded ? band : nothing}<path class="bracket" data-symbol=${name[0]}
         d="M${from + 5} ${top}h-5v${tall}h5M${left - 5} ${top}h5v${tall}h-5" />
       <text x=${from + wide / 2} y=${top - 8} text-anchor="middle" font-size="14">${variable(name)}</text>
       ${cells.map((values, row) =>

@@ -25,8 +25,8 @@ const inView = (raw) => clamp(raw, RAW[0], RAW[1]);
  * @type {(x: Scale, at: number, py: number, text: string, color?: string) => unknown}
  */
 const beside = (x, at, py, text, color = "var(--ink)") =>
-  svg`<text class="direct" fill=${color} x=${x(at) + (at > -2.5 ? -15 : 15)} y=${py}
-    text-anchor=${at > -2.5 ? "end" : "start"}>${text}</text>`;
+  svg`<text class="direct" fill=${color} x=${x(at) + (at > 0 ? -15 : 15)} y=${py}
+    text-anchor=${at > 0 ? "end" : "start"}>${text}</text>`;
 
 /**
  * @typedef {object} Head
@@ -140,7 +140,7 @@ const SOFTMAX = {
           color,
           move: (to) => scene.set(withLogit(scene, index, to)),
         })}
-        ${beside(x, at, ROWS(index) - 5, `${ANIMALS[index]} ${chance(share)}`, color)}`;
+        ${beside(x, at, ROWS(index) - 5, `${ANIMALS[index]} ${plain(scene.shown.logits[index])} → ${chance(share)}`, color)}`;
     });
     return svg`<text class="axis-label" y="16">Probabilities, which share 100%</text>${classes}`;
   },
