@@ -1,6 +1,6 @@
 // Typeset formulas. `\sym{key}{tex}` ties a symbol to the marks with the same `data-symbol`, and
 // `\tint{color}{tex}` gives it a color of the palette, such as `positive`.
-import { html, unsafeHTML } from "../../vendor/draw.js";
+import { guard, html, unsafeHTML } from "../../vendor/draw.js";
 import { katex } from "../../vendor/katex.js";
 import { number } from "./format.js";
 
@@ -21,7 +21,8 @@ const markup = (source, displayMode) =>
   });
 
 /** @type {(source: string, display?: boolean) => unknown} */
-export const tex = (source, display = false) => html`${unsafeHTML(markup(source, display))}`;
+export const tex = (source, display = false) =>
+  html`${guard([source, display], () => unsafeHTML(markup(source, display)))}`;
 
 /**
  * A number as TeX.
