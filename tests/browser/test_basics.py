@@ -108,6 +108,7 @@ def test_backprop_lets_go_of_values_and_applies_its_update(figure):
     expect(shown.caption).to_contain_text("agree on all four")
     expect(shown.click("Next").caption).to_contain_text("down from 4.4 to 0.8605")
     expect(shown.click("Apply the update").caption).to_contain_text("down from 0.8605")
+    expect(shown.stage).to_contain_text("weights fitted")
 
 
 @pytest.mark.parametrize("chapter", ["calculate", "backpropagation", "keep"])

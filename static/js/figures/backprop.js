@@ -23,7 +23,8 @@ function stepper(scene) {
       key,
       clamp(snap(result.stepped[key], 1e-9), -1000, 1000),
     ]);
-    set(Object.fromEntries(moved));
+    scene.local.fitted = Object.fromEntries(moved);
+    set(scene.local.fitted);
   };
   /** @param {KeyboardEvent} event */
   const byKey = (event) => {
@@ -52,8 +53,10 @@ function working(scene) {
   const count = countOf(scene);
   const { pass, says, lines } = STEPS[count - 1];
   const [left, ...equals] = lines(numbersOf(scene.result, scene.shown));
+  const isFitted = PARAMETERS.every((key) => scene.local.fitted?.[key] === scene.state[key]);
   return html`<div class="working">
-    <p class="heading">${PASSES[pass]} <small>step ${count} of ${UPDATE}, weights set by hand</small></p>
+    <p class="heading">${PASSES[pass]}
+      <small>step ${count} of ${UPDATE}, weights ${isFitted ? "fitted" : "set by hand"}</small></p>
     <p>${says}</p>
     ${tex(`\\begin{aligned}${left} &= ${equals.join("\\\\ &= ")}\\end{aligned}`)}
   </div>`;

@@ -106,7 +106,9 @@ function history(scene, width, height) {
     { name: "training", color: TRAIN, ...result.train },
     ...(state.test ? [{ name: "test", color: TEST, ...result.test }] : []),
   ];
-  const powers = sets.flatMap((set) => set.history).map((loss) => Math.log10(Math.max(loss, 1e-4)));
+  const powers = sets
+    .flatMap((set) => set.history)
+    .map((loss) => Math.log10(Math.max(loss, 1e-12)));
   const ends = [Math.floor(Math.min(-1.5, ...powers)), Math.ceil(Math.max(1, ...powers))];
   const x = scaleLinear([0, Math.max(EPOCHS, shown.epochs)], [40, width - 14]);
   const y = scaleLog([10 ** ends[0], 10 ** ends[1]], [height - 46, 34]).clamp(true);
@@ -270,7 +272,7 @@ export default {
   caption({ result, shown, state }) {
     const { train, test, epochs_run, steps_run, step, is_dead } = result;
     if (step) {
-      return `Training blew up at step ${step}: each step overshot by more than the last, and the
+      return `Training blew up at step ${step}: the steps overshot by more and more, and the
         loss reached ${number(train.loss, 2)}. Lower the learning rate.`;
     }
     const story = shown.epochs

@@ -73,7 +73,7 @@ const AFFINE = {
         move: (_, to) => set({ target: to }),
       })}
       ${rider("Prediction", x, y, [value, value], (to) => set({ value: to }))}
-      <text class="direct" fill="var(--positive)" x=${x(value) + 13} y=${y(value) + 17}
+      <text class="direct" fill="var(--positive)" x=${Math.min(x(value) + 13, x(5.4))} y=${y(value) + (value > 4.5 ? 26 : 17)}
         >${plain(shown.value)}°</text>`;
   },
 };
@@ -93,11 +93,11 @@ const SIGMOID = {
     const [logit, [share]] = [inView(shown.logit), result.sigmoid.prediction];
     return svg`${yAxis(x, y, "Probability p of rain", { ticks: [0, 0.5, 1] })}
       <path class="clean" d="M${x(RAW[0])} ${y(shown.label)}H${x(RAW[1])}" />
-      <text class="direct" x=${shown.label ? x(RAW[0]) + 4 : x(RAW[1])}
-        y=${y(shown.label) + (shown.label ? 16 : -7)} text-anchor=${shown.label ? "start" : "end"}
-        >truth: ${shown.label ? "rain" : "dry"}</text>
       <path class="line" stroke="var(--positive)" d=${linePath(x, y, result.sweep, result.sigmoid_curve)} />
       <path class="line bold" stroke="var(--alarm)" d="M${x(logit)} ${y(share)}V${y(shown.label)}" />
+      <text class="direct" x=${shown.label ? x(RAW[0]) + 4 : x(RAW[1])}
+        y=${y(shown.label) + 16} text-anchor=${shown.label ? "start" : "end"}
+        >truth: ${shown.label ? "rain" : "dry"}</text>
       ${rider("Probability", x, y, [logit, share], (to) => set({ logit: to }))}
       <text class="direct" fill="var(--positive)" x=${clamp(x(logit) + (logit < 0 ? -30 : 32), x(-5), x(5))}
         y=${y(share) + (logit < 0 ? -15 : 24)} text-anchor="middle">${chance(share)}</text>`;
