@@ -126,6 +126,7 @@ class TestScriptsReachTheSameConclusion:
     @pytest.mark.parametrize("scheme", ["normal", "xavier", "he", "pytorch", "orthogonal"])
     def test_gradient_norms(self, run_script, scheme):
         settings = {"init": {"scheme": scheme, "std": 0.05}, "compare": ["tanh", "relu", "gelu"]}
+        settings["trials"] = 21
         ours, theirs = NORMS(**settings), run_script("gradient-norms", **settings)["ratios"]
         for each in [ours, *ours.compared]:
             assert each.log10_ratio == pytest.approx(theirs[each.activation], abs=0.8)

@@ -49,7 +49,8 @@ def flow(weights: Sequence[Array], activation: Activation, inputs: Array, top: A
     upstream, power = scientific(top, 0.0)
     gradient_powers = [power]
     for matrix, sign, log_slope in zip(weights[::-1], signs[::-1], log_slopes[::-1], strict=True):
-        steepest = np.nan_to_num(log_slope.max(axis=(-2, -1), keepdims=True), neginf=0)
+        steepest = log_slope.max(axis=(-2, -1), keepdims=True)
+        steepest[steepest == -np.inf] = 0
         delta = upstream * sign * np.exp(math.log(10) * (log_slope - steepest))  # δ = g ⊙ σ′(z)
         upstream, power = scientific(delta @ matrix, power + steepest)  # g ← δW
         gradient_powers.append(power)
@@ -66,8 +67,9 @@ def scientific(values: Array, power: Array | float) -> tuple[Array, Array]:
     """Rewrite values × 10^power so that the values have norm 1 (or are all zero)."""
     peak = np.abs(values).max(axis=(-2, -1), keepdims=True)
     values = values / np.where(peak > 0, peak, 1)  # First, so that no square can underflow.
-    norm = np.sqrt(np.square(values).sum(axis=(-2, -1), keepdims=True))
-    return values / np.maximum(norm, 1), power + np.log10(peak) + np.log10(norm)
+    norm = np.sqrt(np.vecdot(values, values).sum(axis=-1))[..., None, None]
+    values *= 1 / np.maximum(norm, 1)
+    return values, power + np.log10(peak) + np.log10(norm)
 
 
 def slope_in_logs(activation: Activation, z: Array, h: Array) -> tuple[Array | float, Array]:

@@ -109,7 +109,7 @@ def guarded_steps(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> It
     """One epoch's steps. A network that blows up is held at its last good step from then on."""
     parameters, moments, step = run.network.parameters.copy(), run.moments.copy(), run.step
     yield from steps(run, recipe, inputs, targets)
-    if not healthy(run).all():
+    if not (healthy(run) | (run.diverged_at > 0)).all():
         # Checking every step would slow all training, so only a bad epoch is gone over again.
         run.network.parameters[:], run.moments[:], run.step = parameters, moments, step
         for _ in steps(run, recipe, inputs, targets):

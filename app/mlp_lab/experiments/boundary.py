@@ -9,7 +9,7 @@ from mlp_lab.data.toy import ToyName
 from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.penalties import Penalty
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps, train_epoch_in_parts
 
 from .common import cost, fields
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
@@ -124,8 +124,10 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
         request.drop,
         seed=request.seed,
     )
-    for epoch in train(state, recipe, *plane.training_set(), request.epochs):
-        yield Progress(epoch / request.epochs)
+    examples = plane.training_set()
+    while state.epoch < request.epochs and not state.diverged:
+        for _ in train_epoch_in_parts(state, recipe, *examples, steps_per_part=16):
+            yield Progress(state.epoch / request.epochs)
 
     network = plane.on_raw_inputs(state.network)
     return BoundaryResult(

@@ -167,7 +167,7 @@ def judge(request: DropoutExpectationRequest, clean: Array, mean: Array, error: 
     worst = int(surprise.argmax())
     numbers = (
         f"The clean output is {words.number(clean[worst])}. Over {request.samples:,} masks the "
-        f"mean is {words.number(mean[worst])} ± {words.number(2 * error[worst], 2)}."
+        f"mean is {words.number(mean[worst])} ± {words.number(round(2 * error[worst], 12), 2)}."
     )
     rarer = min(request.drop, 1 - request.drop)
     if 0 < rarer * request.samples < 15:

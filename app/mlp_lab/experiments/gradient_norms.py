@@ -27,7 +27,7 @@ class GradientNormsRequest(Request):
     depth: Annotated[int, slider("Depth", 1, 200, 1, limits=(1, 2000))] = 30
     """The number of activated layers. Biases are zero."""
     width: Annotated[int, slider("Width", 1, 256, log=True, limits=(1, 4096))] = 64
-    trials: Annotated[int, slider("Trials", 1, 25, 1, limits=(1, 1000))] = 9
+    trials: Annotated[int, slider("Trials", 1, 25, 1, limits=(1, 1000))] = 5
     """Each draws new weights, inputs and top gradient."""
     compare: Annotated[list[ActivationName], Field(title="Compare with", max_length=8)] = []
     """More activations to run on the same weights."""
@@ -177,16 +177,17 @@ def judge(profiles: list[Profile], depth: int) -> Verdict:
         return f"{amount} with {words.name(each.activation)}"
 
     least, most = min(profiles, key=size), max(profiles, key=size)
-    opening = f"Going back through {words.count(depth, 'layer')} multiplies the gradient by"
+    factors = ", ".join(map(factor, profiles))
+    found = (
+        f"Going back through {words.count(depth, 'layer')} multiplies the gradient by {factors}."
+    )
     if len(profiles) == 1:
-        reason = f"{opening} {factor(most)}. Compare it with another activation."
-        return Verdict(outcome="unclear", reason=reason)
+        return Verdict(outcome="unclear", reason=f"{found} Compare it with another activation.")
     if size(most) == -math.inf:
         return Verdict(outcome="broken", reason="No gradient gets through with any activation.")
-    both = f"{opening} {factor(least)}, and by {factor(most)}."
     if size(most) - size(least) >= 1:
-        return Verdict(outcome="holds", reason=both)
-    return Verdict(outcome="broken", reason=f"{both} That is within a factor of ten.")
+        return Verdict(outcome="holds", reason=found)
+    return Verdict(outcome="broken", reason=f"{found} That is within a factor of ten.")
 
 
 EXPERIMENT = Experiment(

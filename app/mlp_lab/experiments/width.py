@@ -135,8 +135,7 @@ def best_line_accuracy(inputs: Array, labels: Array) -> float:
 def judge(request: WidthRequest, fits: list[Fit], line_accuracy: float) -> Verdict:
     narrow, wide = min(fits, key=lambda fit: fit.width), max(fits, key=lambda fit: fit.width)
     if wide.step:
-        reason = f"Training blew up at step {wide.step}. Try a lower learning rate."
-        return Verdict(outcome="unclear", reason=reason)
+        return Verdict.blown_up(wide.step)
     scores = (
         f"With {words.count(wide.width, 'unit')} the network gets {wide.test_accuracy:.0%} of the "
         f"test points right. The best straight line gets {line_accuracy:.0%}."

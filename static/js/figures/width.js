@@ -1,12 +1,12 @@
-/** @import {Definition, Scene} from "../kit/types.js" */
+/** @import {Definition, Scale, Scene} from "../kit/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../vendor/draw.js";
-import { clipped, NARROW, panel, probe, readout } from "../kit/chart.js";
-import { count, number, percent } from "../kit/format.js";
-import { markPath, points, probabilityMap } from "../kit/plane.js";
+import { NARROW, panel } from "../kit/chart.js";
+import { count, percent } from "../kit/format.js";
+import { markPath } from "../kit/plane.js";
+import { planeMap } from "../kit/plane-map.js";
 
 const GAP = 14;
 const MARGIN = { left: 22, top: 26, bottom: 84 };
-const TICKS = [-4, 0, 4];
 
 /**
  * The line where a hidden unit's preactivation is zero, as two far-apart points.
@@ -20,27 +20,19 @@ function zeroLine([a, b], bias) {
 
 /** @type {(scene: Scene, fit: any, width: number) => unknown} */
 function drawFit(scene, fit, width) {
-  const { result, state, local } = scene;
+  const { result, state } = scene;
   const side = width - MARGIN.left;
-  const x = scaleLinear([-6, 6], [MARGIN.left, width]);
-  const y = scaleLinear([-6, 6], [MARGIN.top + side, MARGIN.top]);
-  const score = scaleLinear([0, 1], x.range());
-  const [bottom, line] = [y(-6), score(result.line_accuracy)];
-  const { inputs, labels, test } = result.points;
+  const score = scaleLinear([0, 1], [MARGIN.left, width]);
+  const [bottom, line] = [MARGIN.top + side, score(result.line_accuracy)];
   const { weights, bias } = fit.network.layers[0];
 
-  const units = weights.map((/** @type {number[]} */ row, /** @type {number} */ unit) => {
-    const [from, to] = zeroLine(row, bias[unit]).map(([a, b]) => `${x(a)} ${y(b)}`);
-    return `M${from}L${to}`;
-  });
-  /** @param {number[]} at */
-  const valueAt = (at) => {
-    const [i, j] = at.map((v) => Math.round(((v + 6) / 12) * (fit.grid.x.length - 1)));
-    const probability = fit.grid.probability[j]?.[i];
-    if (probability === undefined) return nothing;
-    const [px, py] = [x(fit.grid.x[i]), y(fit.grid.y[j])];
-    return svg`<circle class="cursor" cx=${px} cy=${py} r="4" />
-      ${readout(px, py, width, [{ text: `${percent(probability)} blue` }])}`;
+  /** @type {(x: Scale, y: Scale) => unknown} */
+  const unitLines = (x, y) => {
+    const lines = weights.map((/** @type {number[]} */ row, /** @type {number} */ unit) => {
+      const [from, to] = zeroLine(row, bias[unit]).map(([a, b]) => `${x(a)} ${y(b)}`);
+      return `M${from}L${to}`;
+    });
+    return state.lines ? svg`<path class="unit-lines" d=${lines.join("")} />` : nothing;
   };
   const title = count(fit.width, "unit");
   return panel(
@@ -50,22 +42,7 @@ function drawFit(scene, fit, width) {
     svg`<text class="title" x=${MARGIN.left} y="15">${title}</text>
       <text class="note" x=${width} y="15" text-anchor="end"
         >${fit.step ? `blew up at step ${fit.step}` : "fitted"}</text>
-      ${clipped(
-        x,
-        y,
-        svg`${probabilityMap(x, y, fit.grid)}
-          ${state.lines ? svg`<path class="unit-lines" d=${units.join("")} />` : nothing}
-          ${points(x, y, inputs, labels, { radius: side > 200 ? 3 : 2.2, only: (at) => test[at] })}`,
-      )}
-      <g class="axis">
-        ${TICKS.map(
-          (tick) => svg`<path d="M${x(tick)} ${bottom}v4M${x(-6)} ${y(tick)}h-3" />
-            <text x=${x(tick)} y=${bottom + 16} text-anchor="middle">${number(tick)}</text>
-            <text x=${x(-6) - 6} y=${y(tick)} dy="0.34em" text-anchor="end">${number(tick)}</text>`,
-        )}
-        <text class="axis-label" x=${width} y=${bottom + 16} text-anchor="end">x₁</text>
-        <text class="axis-label" x=${x(-6) - 5} y=${y(6) + 8} text-anchor="end">x₂</text>
-      </g>
+      ${planeMap(scene, fit.grid, MARGIN.left, MARGIN.top, side, unitLines)}
       <g transform="translate(0 ${bottom + 50})">
         <text x=${score(0)} y="-7"><tspan class="score">${percent(fit.test_accuracy)}</tspan>
           <tspan class="note"> right</tspan></text>
@@ -74,8 +51,7 @@ function drawFit(scene, fit, width) {
         <path class="mark" d="M${line} -3v13" />
         <text class="note" x=${Math.min(line + 24, width)} y="24" text-anchor="end"
           >best line ${percent(result.line_accuracy)}</text>
-      </g>
-      ${local.at ? valueAt(local.at) : nothing} ${probe(scene, "at", x, y)}`,
+      </g>`,
   );
 }
 

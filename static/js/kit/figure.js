@@ -9,6 +9,8 @@ import { changed, fromQuery, same, valueAt, withQuery } from "./state.js";
 
 /** Browsers limit how often a page may rewrite its address. */
 const ADDRESS_DELAY_MS = 150;
+/** Narrower than any phone: the figure is hidden, or its window is in mid-change. */
+const LEAST_WIDTH = 200;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Figure {
@@ -202,7 +204,7 @@ export class Figure {
 
   #watch() {
     new ResizeObserver(() => {
-      if (this.root.clientWidth === this.width) return;
+      if (this.root.clientWidth === this.width || this.root.clientWidth < LEAST_WIDTH) return;
       this.width = this.root.clientWidth;
       requestAnimationFrame(this.redraw);
     }).observe(this.root);

@@ -1,5 +1,5 @@
 // A square map of a two-class network's opinion, with the test points on it.
-/** @import {Scene} from "./types.js" */
+/** @import {Scale, Scene} from "./types.js" */
 import { nothing, scaleLinear, svg } from "../../vendor/draw.js";
 import { clipped, probe, readout } from "./chart.js";
 import { number, percent } from "./format.js";
@@ -9,9 +9,10 @@ const TICKS = [-4, 0, 4];
 
 /**
  * It needs 22 px to the left and 20 below. The points are `scene.result.points`.
- * @type {(scene: Scene, grid: any, left: number, top: number, side: number) => unknown}
+ * @type {(scene: Scene, grid: any, left: number, top: number, side: number,
+ *   beneathPoints?: (x: Scale, y: Scale) => unknown) => unknown}
  */
-export function planeMap(scene, grid, left, top, side) {
+export function planeMap(scene, grid, left, top, side, beneathPoints) {
   const x = scaleLinear([-6, 6], [left, left + side]);
   const y = scaleLinear([-6, 6], [top + side, top]);
   const { inputs, labels, test } = scene.result.points;
@@ -37,6 +38,7 @@ export function planeMap(scene, grid, left, top, side) {
         ? svg`<rect x=${left} y=${top} width=${side} height=${side} fill="var(--wash)" />`
         : probabilityMap(x, y, grid)
     }
+      ${beneathPoints?.(x, y)}
       ${points(x, y, inputs, labels, { radius: side > 200 ? 3 : 2.2, only: (at) => test[at] })}`,
   )}
     <g class="axis">

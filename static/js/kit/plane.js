@@ -74,16 +74,19 @@ export function regionPath(x, y, xs, ys, values, level) {
 
 const CONFIDENCES = [0.5, 0.6, 0.7, 0.8, 0.9];
 
+/** Contours interpolated on this scale keep a straight boundary straight. @param {number} p */
+const logOdds = (p) => Math.log((p + 1e-5) / (1 - p + 1e-5));
+
 /**
  * Class 1's probability as bands of blue and orange, with the boundary as a line. Draw it clipped.
  * @type {(x: Scale, y: Scale, grid: {x: number[], y: number[], probability: number[][]}) => unknown}
  */
 export const probabilityMap = (x, y, grid) =>
   guard([grid, ...x.range(), ...y.range()], () => {
-    const [orange, blue] = [
-      grid.probability.map((row) => row.map((value) => 1 - value)),
-      grid.probability,
-    ].map((values) => CONFIDENCES.map((level) => regionPath(x, y, grid.x, grid.y, values, level)));
+    const [orange, blue] = [-1, 1].map((sign) => {
+      const values = grid.probability.map((row) => row.map((value) => sign * logOdds(value)));
+      return CONFIDENCES.map((level) => regionPath(x, y, grid.x, grid.y, values, logOdds(level)));
+    });
     return svg`${[orange, blue].map((bands, label) =>
       bands.map((d) => svg`<path class="confidence" fill=${CLASS_COLORS[label]} d=${d} />`),
     )}<path class="boundary" d=${blue[0]} />`;
