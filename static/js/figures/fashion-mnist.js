@@ -103,7 +103,7 @@ function testScore({ result, local, redraw }) {
         ? `, against ${percent(result.baseline_test_accuracy, 1)}.`
         : "."
     }
-    ${looks > 1 ? `You have now tested ${looks} models. The best of them is flattered.` : nothing}
+    ${looks > 1 ? `You have now tested ${looks} models. Pick the best of them, and its score is partly luck.` : nothing}
   </span>`;
 }
 

@@ -7,7 +7,7 @@ import { clamp } from "../../kit/drag.js";
 import { count, percent } from "../../kit/format.js";
 import { CLASSES, picture } from "../../kit/images.js";
 
-const MARGIN = { left: 66, top: 34, bottom: 62 };
+const MARGIN = { left: 66, top: 34, bottom: 66 };
 const [COLUMNS, GAP, WORDS] = [4, 6, 35];
 
 /** @type {Record<string, number[]>} */
@@ -76,7 +76,7 @@ export function matrix(scene, width) {
             <text class=${style(1, at)}
               transform="translate(${(at + 0.7) * size} ${side + 9}) rotate(-40)">${name}</text>`,
         )}
-        <text class="axis-label" x=${side / 2} y=${side + 58} text-anchor="middle"
+        <text class="axis-label" x=${side / 2} y=${side + 62} text-anchor="middle"
           >What the network calls it</text>
       </g>`,
   );
