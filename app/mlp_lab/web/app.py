@@ -48,7 +48,7 @@ def create_app(workers: int = 1) -> FastAPI:
         exception_handlers={RefusalError: errors.respond},
     )
     app.add_middleware(
-        GZipMiddleware, minimum_size=1400, compresslevel=4, thread_minimum_size=2**15
+        GZipMiddleware, minimum_size=1400, compresslevel=5, thread_minimum_size=2**15
     )
 
     @app.get("/healthz", tags=["server"])

@@ -1,0 +1,92 @@
+"""Every figure in Chromium: its first picture, its default result, and repainting after a move."""
+
+from collections.abc import Iterator
+
+from playwright.sync_api import Browser, Page
+
+from mlp_lab.experiments.common.experiment import Training
+from mlp_lab.web.figures import figures
+from mlp_lab.web.pages import chapters
+
+from .lab import Server, chromium, serve
+from .report import against, percentile_95, table
+
+MOVES = 20
+ELSEWHERE = {"playground"}  # bench_playground.py
+
+# Notes when a figure first asks the server, first has a picture, and first is ready.
+WATCH = """
+window.times = {};
+const ask = window.fetch;
+window.fetch = (...given) => { times.asked ??= performance.now(); return ask(...given); };
+window.painted = () => new Promise((done) =>
+  requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+new MutationObserver(async () => {
+  const root = document.querySelector("[data-figure]");
+  const [drawn, ready] = ["drawn" in root.dataset, root.dataset.state === "ready"];
+  const now = await painted();
+  if (drawn) times.drawn ??= now;
+  if (ready) times.ready ??= now;
+}).observe(document, { subtree: true, attributeFilter: ["data-state", "data-drawn"] });
+"""
+
+# Moves the first handle, or else the first slider, by one step. Gives ms until the repaint.
+MOVE = """async (forward) => {
+  const root = document.querySelector("[data-figure]");
+  const handle = root.querySelector(".stage [role=slider]");
+  const slider = root.querySelector("input[type=range]");
+  const start = performance.now();
+  if (handle) {
+    const keys = handle.dataset.along === "x" ? ["Left", "Right"] : ["Down", "Up"];
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key: `Arrow${keys[+forward]}` }));
+  } else if (slider) {
+    slider.stepUp(forward ? 1 : -1);
+    slider.dispatchEvent(new Event("input"));
+  } else {
+    root.querySelector(".reroll").click();
+  }
+  do await new Promise((next) => setTimeout(next)); while (root.dataset.state === "working");
+  return (await painted()) - start;
+}"""
+
+
+def trains(name: str) -> bool:
+    return issubclass(figures()[name].result, Training)
+
+
+def measure(page: Page, server: Server, name: str) -> list[str]:
+    page.goto(f"{server.url}/figure/{name}")
+    page.wait_for_function("times.ready")
+    times = page.evaluate("times")
+    first, result = (times[key] - times["asked"] for key in ("drawn", "ready"))
+    row = [f"`{name}`", f"{first:.0f}", f"{result:.0f}"]
+    if trains(name):
+        limit = 3000 if result > 1500 and "data" in figures()[name].request.model_fields else 1500
+        return [*row, "", against(f"300, {limit}", first <= 300 and result <= limit)]
+    moves = [page.evaluate(MOVE, move >= MOVES // 3) for move in range(MOVES)]
+    repaint = percentile_95(moves)
+    return [*row, f"{repaint:.0f}", against("50", repaint <= 50)]
+
+
+def weights(browser: Browser, server: Server) -> Iterator[list[str]]:
+    for address in ["/", "/lab", *(chapter.address for chapter in chapters())]:
+        with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+            page = context.new_page()
+            page.goto(server.url + address)
+            page.wait_for_timeout(2500)
+            size = page.evaluate(
+                "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
+            )
+            yield [f"`{address}`", f"{size / 1000:.0f}", against("400", size < 400_000)]
+
+
+def main() -> None:
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.add_init_script(WATCH)
+        page.wait_for_timeout(2000)  # for the compute processes to finish loading
+        names = sorted(figures().keys() - ELSEWHERE)
+        header = ["Figure", "First picture", "Default result", "Repaint, 95th pct", "Target"]
+        table("Figures, uncached, in ms", header, (measure(page, server, name) for name in names))
+        page.close()
+        table("First load, compressed", ["Page", "KB", "Target"], weights(browser, server))
