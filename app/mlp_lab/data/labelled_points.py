@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ import numpy as np
 MOST_POINTS, MOST_CLASSES = 2000, 5
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "."}
 SUMMARIES = {"total", "totals", "sum", "mean", "average"}
+LABEL_NAME = re.compile("label|class|target|species|category|group", re.IGNORECASE)
+ID_NAME = re.compile(r"\b(id|index|number)$", re.IGNORECASE)
+DECORATION = re.compile(r"# |```|[-=:]*$")  # a comment, a fence, a rule or nothing
 UNITS = re.compile(r"^[$€£¥]|(?<=^-)[$€£¥]|[$€£¥%]$")
 GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
 WITH_POINT = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)?(\.\d*)?([eE][+-]?\d+)?")
@@ -36,14 +40,15 @@ class LabelledPoints:
 
 
 def decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UnreadableError("This is a workbook. Save it as CSV, or copy the cells and paste.")
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise UnreadableError("This is not text. Save it as CSV in UTF-8.")
-    return str(best).removeprefix("\ufeff")
+    try:
+        text = content.decode()  # A few lines of UTF-8 are too little to detect it from.
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        text = str(from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1).best() or "")
+    return unicodedata.normalize("NFKC", re.sub("[\ufeff\u200b\0]", "", text))
 
 
 def number(cell: str, mark: str) -> float | None:
@@ -64,7 +69,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_data(cells: list[str]) -> bool:
-    return sum(map(is_number, cells)) >= 2
+    return len(cells) >= 3 and sum(map(is_number, cells)) >= 2
 
 
 def split(text: str, separator: str) -> list[Row]:
@@ -75,69 +80,69 @@ def split(text: str, separator: str) -> list[Row]:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error:
         raise UnreadableError(f"Line {reader.line_num} has a quote that never closes.") from None
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+    return [(line, cells) for line, cells in rows if not DECORATION.match("".join(cells))]
 
 
-def table(text: str) -> tuple[list[str], list[Row], str]:
-    """The header, the rows below it and the separator: the one that gives the most data rows."""
-    start = text[:20_000]
-    fits = {
-        separator: sum(len(cells) >= 3 and is_data(cells) for _, cells in split(start, separator))
-        for separator in "\t;|, "
-    }
+def separator_of(text: str) -> str:
+    fits = {each: sum(is_data(cells) for _, cells in split(text, each)) for each in "\t;|, "}
     # Decimal commas split into numbers too, so a comma must clearly beat the others.
-    separator = next(each for each, fit in fits.items() if fit >= 0.6 * max(fits.values()))
-    rows = split(text, separator)
-    data = [cells for _, cells in rows[:200] if len(cells) >= 3 and is_data(cells)]
+    return next(each for each, fit in fits.items() if fit >= 0.6 * max(fits.values()))
+
+
+def table(rows: list[Row], separator: str) -> tuple[list[str], list[Row]]:
+    """The header and the rows below it, all of one width. Titles above it are passed over."""
+    data = [at for at, (_, cells) in enumerate(rows[:200]) if is_data(cells)]
     if not data:
         raise UnreadableError(
             "No line has two numbers and a label. Give three columns, such as 1.5, 20, yes."
         )
-    width = Counter(map(len, data)).most_common(1)[0][0]
-    first = next(at for at, (_, cells) in enumerate(rows) if len(cells) >= 3 and is_data(cells))
-    while (
-        first and any(map(is_number, rows[first - 1][1])) and all(rows[first - 1][1][2:3] or [""])
-    ):
+    width, first = Counter(len(rows[at][1]) for at in data).most_common(1)[0][0], data[0]
+    while first and len(rows[first - 1][1]) == width and any(map(is_number, rows[first - 1][1])):
         first -= 1  # A first row with a gap or a slip in it is still data.
-    above = [cells for _, cells in rows[:first] if sum(map(bool, cells)) >= 2]
-    names = above[-1] if above and len(above[-1]) >= width - 1 else []
+    above = [cells for _, cells in rows[:first] if len(cells) >= 3]
+    names = max(above, key=lambda cells: sum(c.lower() not in MISSING for c in cells), default=[])
     body = [(line, cells) for line, cells in rows[first:] if cells != names]
-    if len(names) == width - 1 and any(len(cells) == width and cells[-1] for _, cells in body):
-        if separator == "," or not all(cells[0].isdigit() for _, cells in body):
-            width -= 1
-        else:
-            names = ["", *names]  # R writes no name above its row numbers.
-    width = max(width, len(names))
+    is_numbered = [cells[0] for _, cells in body] == [str(at + 1) for at in range(len(body))]
+    if len(names) == width - 1 and separator != "," and is_numbered and body[0][1][-1]:
+        names = ["", *names]  # R writes no name above its row numbers.
+    width = len(names) or width
     for line, cells in body:
         if any(cells[width:]):
             raise UnreadableError(
                 f"Line {line} has {len(cells)} cells where {width} are expected. "
                 "If its numbers have commas in them, separate the columns with semicolons or tabs."
             )
-    names = [*names, *[""] * width][:width]
-    header = [name[:80] or f"column {at + 1}" for at, name in enumerate(names)]
-    return header, [(line, [*cells, *[""] * width][:width]) for line, cells in body], separator
+    names, *padded = ([*cells, *[""] * width] for cells in [names, *(cells for _, cells in body)])
+    while width > 3 and not any(cells[width - 1] for cells in [names, *padded]):
+        width -= 1
+    header = [name[:80] or f"column {at + 1}" for at, name in enumerate(names[:width])]
+    return header, [(line, cells[:width]) for (line, _), cells in zip(body, padded, strict=True)]
 
 
-def choose(columns: list[list[str]]) -> list[int]:
-    """The last column with few values is the label. The first two of numbers are x and y."""
+def choose(header: list[str], rows: list[Row]) -> list[int]:
+    """The label is a column with few values. The first two of numbers are x and y."""
+    columns = [[cells[at] for _, cells in rows] for at in range(len(header))]
     filled = [[cell for cell in column if cell.lower() not in MISSING] for column in columns]
     used = [at for at, cells in enumerate(filled) if cells]
-    numeric = [
-        at for at in used if sum(map(is_number, filled[at][:200])) > len(filled[at][:200]) / 2
-    ]
-    few = [at for at in used if 2 <= len(set(filled[at])) <= MOST_CLASSES]
-    words = [at for at in few if at not in numeric]
-    label = (words or few or used)[-1]
-    if len(used) == 3 and len(numeric) == 2:
-        label = next(at for at in used if at not in numeric)
+    if len(used) < 3:
+        empty = next(name for at, name in enumerate(header) if at not in used)
+        raise UnreadableError(f"Three columns are needed, and {empty} is empty.")
+    numeric = [at for at in used if np.mean([is_number(c) for c in filled[at][:200]]) > 0.5]
+
+    def promise(at: int) -> tuple[bool, ...]:
+        is_few = 2 <= len({cell.lower() for cell in filled[at]}) <= MOST_CLASSES
+        is_named = bool(LABEL_NAME.fullmatch(header[at]))
+        return is_few, is_named, len(filled[at]) > 0.9 * len(rows), at not in numeric
+
+    label = max(reversed(used), key=promise)
+    if len(numeric) == 2 and label in numeric:
+        label = max(reversed([at for at in used if at not in numeric]), key=promise)
     numeric = [at for at in numeric if at != label]
-    counters = [[str(start + row) for row in range(len(columns[0]))] for start in (0, 1)]
-    if len(numeric) > 2 and columns[numeric[0]] in counters:
-        del numeric[0]
     if len(numeric) < 2:
         raise UnreadableError("Two columns of numbers are needed besides the label.")
-    return [*numeric[:2], label]
+    counters = [[str(start + row) for row in range(len(rows))] for start in (0, 1)]
+    measured = [at for at in numeric if not (columns[at] in counters or ID_NAME.search(header[at]))]
+    return [*(measured if len(measured) >= 2 else numeric)[:2], label]
 
 
 def numbers(name: str, cells: list[tuple[int, str]], separator: str) -> tuple[list[float], str]:
@@ -163,7 +168,7 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
     keys: list[tuple[float, str]] = []
     for cell in cells:
         value = number(cell.replace(",", "."), ".")
-        keys.append((math.inf, cell.casefold()) if value is None else (value, ""))
+        keys.append((math.inf, cell.casefold().rstrip(".")) if value is None else (value, ""))
     spelled = dict(zip(reversed(keys), reversed(cells), strict=True))
     order = sorted(spelled)
     names = [spelled[key][:80] for key in order]
@@ -177,10 +182,12 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
 
 def read(content: bytes, wanted: Sequence[int] | None = None) -> LabelledPoints:
     """`wanted` gives the columns of x, y and the label, counted from 0."""
-    header, rows, separator = table(decode(content))
+    text = decode(content)
+    separator = separator_of(text[:20_000])
+    header, rows = table(split(text, separator), separator)
     totals = [line for line, cells in rows[-2:] if cells[0].lower().rstrip(":") in SUMMARIES]
     rows = [row for row in rows if row[0] not in totals] or rows
-    chosen = list(wanted or choose([[cells[at] for _, cells in rows] for at in range(len(header))]))
+    chosen = list(wanted or choose(header, rows))
     if max(chosen) >= len(header):
         raise UnreadableError(f"There are only {len(header)} columns, counted from 0.")
     gaps = {line for line, cells in rows if any(cells[at].lower() in MISSING for at in chosen)}

@@ -3,7 +3,7 @@
 from mlp_lab.engine.propagation import backward, forward
 from mlp_lab.engine.training import steps
 
-from .common.experiment import Experiment, Progress, Running
+from .common.experiment import Experiment, InputError, Progress, Running
 from .live.examples import Data, Examples
 from .live.saved import PlaygroundRequest
 from .live.session import Report, epochs, report
@@ -21,6 +21,8 @@ def run(request: PlaygroundRequest) -> Running[PlaygroundResult]:
     To watch and steer a run as it trains, use the WebSocket at /api/v1/playground/live.
     """
     examples, state = Examples(request), request.start()
+    if request.epochs and not len(examples.training[0]):
+        raise InputError("dataset", "has no points to train on. Add some.")
     stopped = False
     for done, stopped in enumerate(epochs(state, examples, request.epochs), start=1):
         if stopped:

@@ -56,8 +56,7 @@ export function mount(root) {
   }
 
   function carryOn() {
-    // An act's opening frame is sent first, so even a still picture needs the one after it.
-    const isWanted = frame === act || (isOnScreen && !document.hidden && !isPaused);
+    const isWanted = !frame || (isOnScreen && !document.hidden && !isPaused);
     if (isWanted && connection.isFree) connection.send({});
     draw();
   }
@@ -66,8 +65,10 @@ export function mount(root) {
     opened: carryOn,
     replied(reply) {
       if (reply.status === "error") return void setTimeout(carryOn, 1000);
+      // A newcomer is first sent the act's opening frame, for its points, and then the latest.
       if (reply.data) act = reply;
-      [frame, isOffline] = [reply, false];
+      if (frame || !reply.data) frame = reply;
+      isOffline = false;
       carryOn();
     },
     dropped() {

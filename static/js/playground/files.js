@@ -44,7 +44,8 @@ export async function readPoints(app, content, columns = []) {
     .then((response) => response.json())
     .catch(() => ({ detail: "The server cannot be reached, or the file is over 1 MB." }));
   if (reply.detail) {
-    app.open.table = app.open.table && { ...app.open.table };
+    // A fresh object has the column pickers drawn again, as they were.
+    app.open.table &&= { ...app.open.table };
     return app.warn(`These points could not be read. ${reply.detail.replace(/^body: /, "")}`);
   }
   const { inputs, labels, classes, header, chosen, notes } = reply;

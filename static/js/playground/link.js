@@ -39,9 +39,7 @@ const VIEW = {
 const RECORD = {
   losses: listOf(isRow),
   pinned: (value) =>
-    listOf(isRow)(value?.losses) &&
-    value.settings instanceof Object &&
-    value.scores instanceof Object,
+    listOf(isRow)(value?.losses) && value.settings?.dataset && value.scores instanceof Object,
 };
 
 /** @param {Playground} app */
@@ -64,6 +62,8 @@ export function readLink(app, query) {
     if (damaged) throw new Error(`${damaged}: is damaged.`);
     return values;
   });
+  // A link outlives the preset that it began from.
+  if (!Object.hasOwn(app.lessons.presets, view.preset)) view.preset = null;
   const preset = app.lessons.presets[view.preset];
   const start = { ...app.defaults, ...preset?.settings };
   const model = changed(start, fromQuery(query, "", modelPaths(app)));
@@ -82,7 +82,7 @@ function compact(settings) {
   const { dataset } = settings;
   return {
     ...settings,
-    dataset: dataset.test ? { ...dataset, test: dataset.test.map(Number) } : dataset,
+    dataset: Array.isArray(dataset.test) ? { ...dataset, test: dataset.test.map(Number) } : dataset,
   };
 }
 

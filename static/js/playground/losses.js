@@ -104,7 +104,7 @@ export function lossChart(app, width) {
       HEIGHT,
       "Loss by epoch",
       svg`${guard([width, title, ...domain], () => yAxis(x, y, title, { ticks }))}
-        ${xAxis(x, y, "Epoch: one pass over the training points")}
+        ${xAxis(x, y, "Epoch (drag the slider to go back)")}
         <path class="reference" d="M${now} ${top}V${bottom}" />
         ${clipped(x, y.copy().range([bottom + 2, top - 2]), lines)} ${labels}
         ${at === undefined || !all.length ? nothing : card()}

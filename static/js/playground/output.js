@@ -124,7 +124,8 @@ export function output(app, size) {
   const [left, right] = x.range();
   const ring = probe && [clamp(x(probe[0]), left, right), clamp(y(probe[1]), 28, side + 28)];
   const picture = svg`${guard([data, size, across, up], axes)}
-    ${clipped(x, y, svg`${map} ${guard([pinned, data, size], ghost)}`)} ${marks(x, y, data, show_test)}
+    ${clipped(x, y, svg`${map} ${guard([pinned, data, size], ghost)}`)} 
+    <g class="still">${marks(x, y, data, show_test)}</g>
     ${ring ? svg`<circle class="ring" cx=${ring[0]} cy=${ring[1]} r="8" />` : nothing}
     ${eraser ? svg`<circle class="ring" cx=${eraser[0]} cy=${eraser[1]} r=${ERASER_RADIUS} />` : nothing}
     ${sheet(app, x, y)}`;
@@ -134,8 +135,8 @@ export function output(app, size) {
     ${panel(size, side + 70, title, picture)}
     <p class="legend">
       ${classes.map((label) => html`<span>${swatch(label)} ${className(shown, label)}</span>`)}
-      <span>${show_test ? "Filled points train, hollow ones test." : "Training points."}
-        ${app.brush === undefined ? "Tap one." : ""}</span>
+      <span>${show_test ? "Hollow points are test points." : ""}
+        ${app.brush === undefined ? "Tap a point to see its sums." : ""}</span>
     </p>
   </div>`;
 }

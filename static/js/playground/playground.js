@@ -147,6 +147,8 @@ export class Playground {
   repaint(dataset) {
     const { settings, data } = this.run;
     const fits = data.classes && outputsFor(dataset) === outputsFor(settings.dataset);
+    // Otherwise the points that are held out would vanish as they are painted.
+    if (!this.view.show_test) this.view = { ...this.view, show_test: true };
     if (fits) this.run.adjust({ ...settings, dataset });
     else this.set({ dataset });
   }
@@ -307,7 +309,7 @@ export class Playground {
       const text = `Stopped after ${count(epoch, "epoch")}: the stop condition is met.`;
       return this.say(text, this.allows("stop_when") ? { "Keep going": goOn } : {});
     }
-    const rate = Number((Math.min(this.run.settings.learning_rate, 10) / 10).toPrecision(2));
+    const rate = Number(Math.min(this.run.settings.learning_rate / 10, 0.01).toPrecision(2));
     const retry = () => {
       this.set({ learning_rate: rate });
       this.rewind();

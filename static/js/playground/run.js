@@ -192,7 +192,7 @@ export class LiveRun {
       this.isPlaying = false;
       if (!this.#next?.load && !this.#next?.settings) this.settings = this.shown;
       if (!this.#isLoaded && order.load) this.#next ??= {};
-      (order.done ?? this.listener.refused)(reply.detail);
+      (order.done ?? this.listener.refused)(reply.detail.replace(/(^| )(load|settings)\./g, "$1"));
     } else {
       this.#accept(reply, order);
       order.done?.();

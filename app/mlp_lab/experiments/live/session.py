@@ -102,8 +102,8 @@ def should_stop(run: Run, examples: Examples) -> bool:
 
 def epochs(run: Run, examples: Examples, count: int) -> Iterator[bool]:
     """Train, and say after each epoch whether the stop condition holds."""
-    if count and not len(examples.training[0]):
-        raise InputError("dataset", "has no points to train on. Add some.")
+    if not len(examples.training[0]):
+        return  # A blank map waits to be painted.
     for _ in train(run, examples.settings.recipe, *examples.training, count):
         yield should_stop(run, examples)
 

@@ -1,0 +1,120 @@
+"""The playground in Chromium, and a class of students on one server."""
+
+import asyncio
+import json
+import statistics
+import time
+
+from playwright.sync_api import Page
+from websockets.asyncio.client import ClientConnection, connect
+
+from mlp_lab.experiments.live.lessons import PRESETS
+
+from .lab import chromium, serve
+from .report import against, table
+
+TOP_SPEED, SECONDS, STUDENTS = 2000, 4, 60
+NETS = {"2-4-2-1": ([4, 2], 600), "six layers of eight": ([8] * 6, 300)}
+FRAME = json.dumps({"epochs": 1, "view": {}, "checkpoint": True})
+
+# A frame counts when an animation frame finds a new epoch on the page.
+WATCH = """async (ms) => {
+  const root = document.querySelector("figure");
+  const [start, first] = [performance.now(), Number(root.dataset.epoch)];
+  let [frames, last] = [0, first];
+  while (performance.now() - start < ms) {
+    await new Promise(requestAnimationFrame);
+    frames += Number(root.dataset.epoch) !== last;
+    last = Number(root.dataset.epoch);
+  }
+  const seconds = (performance.now() - start) / 1000;
+  return [frames / seconds, (last - first) / seconds];
+}"""
+RACE = """async () => {
+  const start = performance.now();
+  document.querySelector("[data-action=Play]").click();
+  const accuracy = () => parseFloat(document.querySelectorAll(".scores td")[2].textContent);
+  while (accuracy() < 95 && performance.now() - start < 5000) {
+    await new Promise(requestAnimationFrame);
+  }
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def visit(page: Page, url: str, query: str) -> None:
+    page.goto(f"{url}/playground?speed={TOP_SPEED}&{query}")
+    page.wait_for_selector("[data-state=ready]")
+
+
+def pace(page: Page, url: str, name: str) -> list[str]:
+    hidden, target = NETS[name]
+    visit(page, url, f"hidden={hidden}")
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_timeout(500)
+    frames, epochs = page.evaluate(WATCH, 1000 * SECONDS)
+    met = [against("30", frames >= 30), against(str(target), epochs >= target)]
+    return [name, f"{frames:.0f}", met[0], f"{epochs:.0f}", met[1]]
+
+
+def spiral(page: Page, url: str, seed: int) -> float:
+    visit(page, url, f"preset=spiral&seed={seed}&data_seed={seed}")
+    return page.evaluate(RACE)
+
+
+async def frame_bytes(address: str) -> int:
+    async with connect(address, proxy=None) as socket:
+        await socket.send('{"load": {}, "epochs": 10}')
+        await socket.recv()
+        await socket.send(FRAME)
+        return len(await socket.recv(decode=False))
+
+
+async def student(socket: ClientConnection) -> float:
+    """Frames a second at the default pace of 20."""
+    start, frames = time.perf_counter(), 0
+    while (now := time.perf_counter()) < start + SECONDS:
+        await socket.send(FRAME)
+        await socket.recv()
+        frames += 1
+        await asyncio.sleep(max(0, now + 1 / 20 - time.perf_counter()))
+    return frames / (time.perf_counter() - start)
+
+
+async def classroom(address: str) -> list[float]:
+    sockets = [await connect(address, proxy=None) for _ in range(STUDENTS)]
+    for seed, socket in enumerate(sockets):
+        await socket.send(json.dumps({"load": {"seed": seed}}))
+        await socket.recv()
+    rates = await asyncio.gather(*map(student, sockets))
+    await asyncio.gather(*(socket.close() for socket in sockets))
+    return rates
+
+
+def main() -> None:
+    with serve() as server:
+        with chromium() as browser:
+            page = browser.new_page(viewport={"width": 1280, "height": 1000})
+            header = ["Net", "Frames a second", "Target", "Epochs a second", "Target"]
+            rows = (pace(page, server.url, name) for name in NETS)
+            table("Top speed in Chromium, 250 points, batch 10", header, rows)
+            times = sorted(spiral(page, server.url, seed) for seed in range(10))
+        address = f"ws{server.url.removeprefix('http')}/api/v1/playground/live"
+        size, rates = asyncio.run(frame_bytes(address)), asyncio.run(classroom(address))
+    widths = "-".join(map(str, [2, *PRESETS["spiral"].settings["hidden"], 1]))
+    table(
+        "Live training",
+        ["Measure", "Result", "Target"],
+        [
+            [
+                f"Spiral preset ({widths}), Play to 95% on screen, 9th of 10 seeds",
+                f"{times[8]:.2f} s",
+                against("1 s", times[8] <= 1),
+            ],
+            ["A default frame, uncompressed", f"{size:,} bytes", against("8 KB", size <= 8000)],
+            [
+                f"{STUDENTS} students, frames a second: median and slowest",
+                f"{statistics.median(rates):.1f} and {min(rates):.1f}",
+                against("10", min(rates) >= 10),
+            ],
+        ],
+    )

@@ -1,0 +1,77 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+
+def open_socket(server, name="live", **options):
+    return connect(f"ws{server.url[4:]}/api/v1/playground/{name}", proxy=None, **options)
+
+
+def ask(socket, **command):
+    socket.send(json.dumps(command))
+    return json.loads(socket.recv())
+
+
+def test_a_default_frame_is_under_8_kb_even_uncompressed(server):
+    with open_socket(server) as socket:
+        ask(socket, load={}, epochs=20)
+        socket.send('{"epochs": 1, "view": {}, "checkpoint": true}')
+        assert len(socket.recv(decode=False)) < 8000
+
+
+def test_a_refused_command_changes_nothing(server):
+    with open_socket(server) as socket:
+        assert "load: is missing" in ask(socket, epochs=1)["detail"]
+        before = ask(socket, load={}, epochs=1, checkpoint=True)["checkpoint"]
+        edits = [{"layer": 0, "unit": 0, "value": 5}, {"layer": 0, "unit": 9, "value": 5}]
+        assert ask(socket, edits=edits)["code"] == 422
+        assert "load.hidden[0]" in ask(socket, load={"hidden": [65]})["detail"]
+        socket.send(b"\xff")
+        assert "is not JSON" in json.loads(socket.recv())["detail"]
+        socket.send(" " * 4_000_001)
+        assert json.loads(socket.recv())["code"] == 413
+        assert ask(socket, checkpoint=True)["checkpoint"] == before
+
+
+def test_one_command_trains_for_only_a_slice_of_time(server):
+    with open_socket(server) as socket:
+        assert 1 <= ask(socket, load={}, epochs=1_000_000)["epoch"] < 1000
+
+
+def test_only_this_sites_pages_may_connect(server):
+    with open_socket(server, origin=server.url) as socket:
+        assert ask(socket, load={})["epoch"] == 0
+    with (
+        pytest.raises(InvalidStatus, match="403"),
+        open_socket(server, origin="http://127.0.0.1:1"),
+    ):
+        pass
+
+
+def test_visitors_share_one_run(server):
+    with open_socket(server, "shared") as first, open_socket(server, "shared") as second:
+        opening = ask(first)
+        assert ask(second) == opening
+        latest = [ask(first) for _ in range(3)][-1]
+        assert ask(second) == latest != opening
+
+
+def test_points_are_read_over_http(client):
+    url, table = "/api/v1/playground/points", "a;b;c\n1,5;2;x\n3;4;y"
+    assert client.post(f"{url}?columns=1,0,2", content=table).json()["inputs"] == [[2, 1.5], [4, 3]]
+    assert "three columns" in client.post(url, content="1,2").json()["detail"]
+    assert client.post(f"{url}?columns=a", content=table).status_code == 422
+    assert client.post(url, content=table * 60_000).status_code == 413
+
+
+@pytest.mark.slow
+def test_the_manuals_script_runs(server):
+    manual = (Path(__file__).parents[2] / "docs" / "playground.md").read_text()
+    (script,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    variables = {}
+    exec(script.replace("://127.0.0.1:8000", server.url[4:]), variables)
+    assert variables["frame"]["test_accuracy"] >= 0.95
