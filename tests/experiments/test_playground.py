@@ -151,6 +151,13 @@ def test_a_mid_run_change_keeps_the_weights_and_takes_effect():
         send(session, settings={"hidden": [3]})
 
 
+def test_an_epoch_too_long_to_interrupt_is_refused():
+    load = {"hidden": [64] * 8, "points": 2000, "test_share": 0}
+    assert send(load=load)[1].epoch == 0
+    with pytest.raises(InputError, match="batch_size"):
+        send(load=load | {"batch_size": 1})
+
+
 def test_training_stops_at_the_first_epoch_that_meets_the_condition():
     result = EXPERIMENT(stop_when="test_accuracy")
     assert result.stopped

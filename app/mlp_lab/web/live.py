@@ -15,7 +15,7 @@ from mlp_lab.experiments.live.session import Command, obey
 from .pool import Pool
 from .refusals import RefusalError, parse
 
-SLICE_SECONDS = 0.022  # of training in a frame, shared between the runs that wait for a process
+SLICE_SECONDS = 0.02  # of training in a frame, shared between the runs that wait for a process
 
 SHOW_RATE, SHOW_EPOCHS, SHOW_REST_SECONDS = 15, 150, 2
 SHOW = {"points": 300, "test_share": 0, "optimizer": "adam", "batch_size": 30, "hidden": [6, 4]}

@@ -3,7 +3,8 @@
 /** @import {Layout} from "./wiring.js" */
 import { guard, html, nothing, ref } from "../../vendor/draw.js";
 import { count, nameOf, number, tenToThe } from "../kit/format.js";
-import { className, FEATURES, symbolOf, unitName } from "./names.js";
+import { FEATURES, symbolOf, unitName } from "./names.js";
+import { swatch } from "./output.js";
 import { layerCount, layerHeads, pagers } from "./shape.js";
 import { edgeAt, GRADIENT_RANGE, layOut, paint } from "./wiring.js";
 
@@ -66,7 +67,7 @@ function units(app, layout, layer) {
     };
     return html`<div class="unit" ?data-dead=${isDead} style=${placeOf(layout, layer + 1, row)}>
       ${guard([shown, layer, unit, isDead, isSelected], button)}
-      ${isClass ? html`<em>${className(shown, unit)}</em>` : nothing}
+      ${isClass ? swatch(unit) : nothing}
       ${probe ? html`<b>${brief(probe.layers[layer].activations[row])}</b>` : nothing}
       <small>${bias[row] >= 0.005 ? "+" : ""}${brief(bias[row])}</small>
     </div>`;

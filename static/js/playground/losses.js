@@ -16,17 +16,19 @@ const LEAST = 1e-8;
 const nearest = (rows, epoch) =>
   rows.reduce((best, row) => (Math.abs(row[0] - epoch) < Math.abs(best[0] - epoch) ? row : best));
 
-/** Whole powers of ten about the losses, and ticks that do not crowd. @param {Losses[]} rows */
+/** At least a power of ten about the losses, and ticks that do not crowd. @param {Losses[]} rows */
 function decades(rows) {
   const powers = rows
     .flatMap(([, ...losses]) => losses)
     .flatMap((loss) => (loss === null ? [] : Math.log10(Math.max(loss, LEAST))));
-  const high = Math.ceil(Math.max(-7, ...powers, powers.length ? -7 : 0));
-  const low = Math.min(high - 1, Math.floor(Math.min(high, ...powers)));
-  const every = Math.ceil((high - low) / 3);
-  const ticks = [0, 1, 2, 3].map((at) => high - at * every).filter((power) => power >= low);
-  if (high - low === 1) ticks.push(low + Math.log10(3));
-  return { domain: [10 ** low, 10 ** high], ticks: ticks.map((power) => 10 ** power) };
+  const high = powers.length ? Math.ceil(2 * Math.max(...powers)) / 2 : 0;
+  const low = Math.min(high - 1, Math.floor(2 * Math.min(high, ...powers)) / 2);
+  const every = high - low <= 1.5 ? 0.5 : Math.ceil((high - low) / 3);
+  const first = every < 1 ? high : Math.floor(high);
+  const ticks = [0, 1, 2, 3].map((at) => first - at * every).filter((power) => power >= low);
+  /** @param {number} power Half a power of ten is near enough to 3. */
+  const round = (power) => Number((10 ** power).toPrecision(1));
+  return { domain: [0.94 * 10 ** low, 10 ** high], ticks: ticks.map(round) };
 }
 
 /** @type {(app: Playground, from: number, to: number, width: number) => unknown} */

@@ -31,13 +31,12 @@ function columnPickers(app) {
   const { table } = app.open;
   if (!table || !app.run.settings.dataset.columns) return nothing;
   const { content, header, chosen } = table;
-  return ["Across", "Up", "Label"].map((title, role) =>
-    header.length > 3
-      ? control({ title, enum: [...header.keys()], labels: header }, chosen[role], (column) =>
-          readPoints(app, content, chosen.with(role, column)),
-        )
-      : nothing,
-  );
+  if (header.length <= 3) return nothing;
+  return html`<div class="columns">${["Across", "Up", "Label"].map((title, role) =>
+    control({ title, enum: [...header.keys()], labels: header }, chosen[role], (column) =>
+      readPoints(app, content, chosen.with(role, column)),
+    ),
+  )}</div>`;
 }
 
 /** @param {Playground} app */

@@ -4,7 +4,7 @@
 import { Connection } from "./connection.js";
 import { sizeOf, Timeline } from "./timeline.js";
 
-const FRAME_MS = 24;
+const FRAME_MS = 26;
 /** A checkpoint this small comes with every frame. Larger ones come at so many bytes a ms. */
 const SMALL_CHECKPOINT = 1200;
 const CHECKPOINT_RATE = 100;

@@ -10,6 +10,7 @@ import { inspector } from "./inspector.js";
 import { lossChart, scores } from "./losses.js";
 import { more, tabsOf } from "./more.js";
 import { output } from "./output.js";
+import { leastWidth } from "./wiring.js";
 
 const GAP = 28;
 const STACKED = 760;
@@ -111,7 +112,9 @@ function stage(app) {
   const { run } = app;
   const width = Math.max(app.width, 260);
   const isStacked = width < STACKED;
-  const size = Math.round(isStacked ? Math.min(width, 460) : clamp(0.37 * width, 320, 420));
+  const spare = width - GAP - leastWidth(run.shown.hidden.length + 1);
+  const beside = clamp(Math.min(0.37 * width, spare), 320, 420);
+  const size = Math.floor(isStacked ? Math.min(width, 460) : beside);
   const room = isStacked ? width : width - size - GAP;
   const inputs = app.open.more && app.allows("features") ? 7 : run.shown.features.length;
   const rows = Math.min(8, Math.max(inputs, run.data.classes, ...run.shown.hidden));
@@ -153,7 +156,7 @@ export function screen(app) {
   return html`${guard(steady, () => (app.allows("questions") ? questions(app) : nothing))}
     <p class="lesson">${lesson(app)}</p>
     <div class="controls toolbar">
-      <div class="transport">
+      <div class="playback">
         ${guard([run.isPlaying, view], () => transport(app))}
         <span class="epoch"><small>Epoch</small>${(run.frame?.epoch ?? 0).toLocaleString("en-US")}</span>
       </div>

@@ -2,6 +2,7 @@
 /** @import {State} from "../kit/types.js" */
 import { range } from "../../vendor/draw.js";
 import { clamp } from "../kit/drag.js";
+import { signColor } from "../kit/plane.js";
 import { strip, themeColor } from "./heat.js";
 
 /**
@@ -23,9 +24,12 @@ import { strip, themeColor } from "./heat.js";
 
 /** @typedef {{layer: number, row: number, from: number}} Edge Counted among the units in view. */
 
-export const LEFT = 46;
+const LEFT = 46;
 const RIGHT = 34;
 const LEAST_PITCH = 66;
+
+/** The width that a network needs, at its most compact. @param {number} layers */
+export const leastWidth = (layers) => LEFT + 17 + RIGHT + LEAST_PITCH * layers;
 
 /**
  * A network too deep for `room` is laid out wider.
@@ -33,13 +37,15 @@ const LEAST_PITCH = 66;
  */
 export function layOut(layers, on, features, room, height) {
   const counts = [features.length, ...layers.map((layer) => layer.bias.length)];
-  const spacing = Math.min(92, height / Math.max(...counts));
-  const tile = Math.round(clamp(Math.min(spacing - 15, room / counts.length / 2.1), 26, 60));
-  const margins = LEFT + tile / 2 + Math.max(RIGHT, tile / 2 + 4);
+  const rowHeight = height / Math.max(...counts);
+  const tile = Math.round(clamp(Math.min(rowHeight - 15, room / counts.length / 2.1), 26, 60));
+  const margins = LEFT + tile / 2 + Math.max(RIGHT, tile / 2 + 17);
   const pitch = Math.max(LEAST_PITCH, (room - margins) / layers.length);
   const columns = counts.map((count, index) => ({
     x: Math.round(LEFT + tile / 2 + index * pitch),
-    ys: range(count).map((row) => Math.round(height / 2 - 4 + (row - (count - 1) / 2) * spacing)),
+    ys: range(count).map((row) =>
+      Math.round(height / 2 - 4 + (row - (count - 1) / 2) * Math.min(1.55 * tile, height / count)),
+    ),
   }));
   const used = on.map((name) => features.indexOf(name));
   const width = Math.round(margins + pitch * layers.length);
@@ -88,7 +94,9 @@ export const GRADIENT_RANGE = [-6, -1];
 function paintEdges(pen, layout, layers, lit) {
   const edges = edgesOf(layers);
   const boldest = edges.length > 150 ? 3 : edges.length > 60 ? 4.2 : 6;
-  const [positive, negative, violet] = ["positive", "negative", "gradient"].map(themeColor);
+  const [positive, negative, violet] = [signColor(1), signColor(-1), "var(--gradient)"].map(
+    themeColor,
+  );
   const [low, high] = GRADIENT_RANGE;
   for (const edge of edges) {
     const { weights, gradients } = layers[edge.layer];
@@ -115,9 +123,10 @@ const scratchPen = /** @type {CanvasRenderingContext2D} */ (
   Object.assign(scratch, { width: 32, height: 256 }).getContext("2d", { willReadFrequently: true })
 );
 
-/** @type {(pen: CanvasRenderingContext2D, tiles: string, x: number, ys: number[], tile: number) => void} */
-function paintTiles(pen, tiles, x, ys, tile) {
-  const image = strip(tiles, ys.length);
+/** @type {(pen: CanvasRenderingContext2D, tiles: string, x: number, ys: number[], tile: number,
+ *   byClass?: boolean) => void} */
+function paintTiles(pen, tiles, x, ys, tile, byClass) {
+  const image = strip(tiles, ys.length, byClass);
   const side = image.width;
   scratchPen.putImageData(image, 0, 0);
   pen.save();
@@ -152,6 +161,7 @@ export function paint(canvas, layout, layers, featureTiles, lit = {}) {
   }
   pen.globalAlpha = 1;
   for (const [index, { x, ys }] of columns.entries()) {
-    paintTiles(pen, layers[index].tiles, x, ys, layout.tile);
+    const isClasses = index === layers.length - 1 && ys.length > 1;
+    paintTiles(pen, layers[index].tiles, x, ys, layout.tile, isClasses);
   }
 }

@@ -10,12 +10,15 @@ from pydantic import Field
 
 from mlp_lab.engine.training import BLOWN_UP, Run, train
 
-from ..common.cost import Cost
+from ..common import cost
 from ..common.experiment import InputError, Model, Request, Training
 from .examples import Data, Examples, Scores, Standing
 from .frame import LayerIndex, Picture, UnitIndex, View, feature_tiles, picture
 from .saved import Checkpoint, PlaygroundRequest
 from .settings import Settings
+
+EPOCH_SECONDS = 0.2
+"""The most that an epoch may be estimated at: it cannot be interrupted, and others wait for it."""
 
 
 class Edit(Model):
@@ -51,9 +54,8 @@ class Command(Request):
     checkpoint: bool = False
     """Whether to send the checkpoint back."""
 
-    def cost(self) -> Cost:
-        """The limits on sizes keep any one epoch under a second."""
-        return Cost(1)
+    def cost(self) -> cost.Cost:
+        return cost.Cost(EPOCH_SECONDS)
 
 
 class Report(Training, Scores):
@@ -82,7 +84,12 @@ class Session:
 
 @lru_cache(maxsize=128)
 def examples_for(settings: str) -> Examples:
-    return Examples(Settings.model_validate_json(settings))
+    examples = Examples(Settings.model_validate_json(settings))
+    architecture, batch_size = examples.settings.architecture, examples.settings.batch_size
+    epoch = cost.training(architecture, len(examples.training[0]), batch_size, 1, "")
+    if epoch.seconds > EPOCH_SECONDS:
+        raise InputError("batch_size", "is too small to train so much live. Raise it.")
+    return examples
 
 
 def should_stop(run: Run, examples: Examples) -> bool:
