@@ -25,7 +25,7 @@ class HeldPool:
     def __init__(self):
         self.runs = []
 
-    async def run(self, name, body, seconds, wants_previews, report):
+    async def run(self, name, body, files, seconds, wants_previews, report):
         self.runs.append(asyncio.Future())
         return await self.runs[-1]
 

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import ExitStack
 from functools import partial
 from typing import Annotated, Any
 
@@ -16,8 +17,9 @@ from starlette.types import Receive, Scope, Send
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import Experiment
+from mlp_lab.experiments.common.uploads import file_fields
 
-from . import code, errors
+from . import code, errors, forms
 from .jobs import Job, Jobs, Order
 from .refusals import RefusalError, parse
 
@@ -26,12 +28,16 @@ BODY_BYTES = 16_000_000
 CODE_BODY_BYTES = 1_000_000
 
 
-async def read_body(request: Request, limit: int) -> bytes:
+async def read_body(
+    request: Request, limit: int, take: Callable[[int], None] | None = None
+) -> bytes:
     """The body, refused as soon as it is known to be too large."""
     declared, body = int(request.headers.get("content-length", 0)), bytearray()
     if declared <= limit:
         try:
             async for chunk in request.stream():
+                if take:
+                    take(len(chunk))
                 body += chunk
                 if len(body) > limit:
                     break
@@ -42,13 +48,25 @@ async def read_body(request: Request, limit: int) -> bytes:
     raise RefusalError(413, f"body: is over the limit of {limit / 1e6:g} MB. Send less data.")
 
 
+async def read_order(experiment: Experiment, request: Request, held: ExitStack) -> Order:
+    """`held` is closed when the order's files are no longer needed."""
+    if not file_fields(experiment.request):
+        return Order(experiment, await read_body(request, BODY_BYTES))
+    content_type = request.headers.get("content-type", "")
+    limit = forms.UPLOAD_BYTES if forms.MULTIPART in content_type.lower() else forms.SETTINGS_BYTES
+    body = await read_body(request, limit, held.enter_context(request.app.state.jobs.room.claim()))
+    read = partial(forms.read, experiment.request, content_type, body)
+    return Order(experiment, *(read() if len(body) < 1000 else await asyncio.to_thread(read)))
+
+
 async def answer(experiment: Experiment, request: Request) -> Response:
     jobs: Jobs = request.app.state.jobs
-    order = Order(experiment, await read_body(request, BODY_BYTES))
     streaming = JSON_LINES in request.headers.get("accept", "")
-    result = await jobs.at_once(order)
-    if result is None:
-        return JobResponse(jobs, order, streaming)
+    with ExitStack() as held:
+        order = await read_order(experiment, request, held)
+        result = await jobs.at_once(order)
+        if result is None:
+            return JobResponse(jobs, order, streaming, held.pop_all())
     return whole(result, streaming)
 
 
@@ -61,12 +79,12 @@ def whole(result: bytes, streaming: bool) -> Response:
 class JobResponse(Response):
     """Listens to a job for exactly as long as the client does."""
 
-    def __init__(self, jobs: Jobs, order: Order, streaming: bool) -> None:
+    def __init__(self, jobs: Jobs, order: Order, streaming: bool, held: ExitStack) -> None:
         super().__init__()
-        self.jobs, self.order, self.streaming = jobs, order, streaming
+        self.jobs, self.order, self.streaming, self.held = jobs, order, streaming, held
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self.jobs.listen(self.order, streaming=self.streaming) as job:
+        with self.held, self.jobs.listen(self.order, streaming=self.streaming) as job:
             # The body has been read, so the next message can only say that the client has left.
             left = asyncio.ensure_future(receive())
             reply = asyncio.create_task(self.reply(job, scope, receive, send))
@@ -151,6 +169,7 @@ def add_routes(router: APIRouter) -> None:
             tags=["experiments"],
             summary=description.partition("\n")[0].removesuffix("."),
             description=description,
+            openapi_extra=forms.documentation(experiment.request),
         )
     for name, experiment in catalog().items():
         add_route(

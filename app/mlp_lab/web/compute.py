@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import InputError, Model, Running
+from mlp_lab.experiments.common.uploads import Upload
 
 from .refusals import RefusalError, parse
 
@@ -55,10 +56,11 @@ def exit_with_parent() -> None:
         os._exit(0)
 
 
-def begin(job: int, name: str, body: bytes) -> bool:
+def begin(job: int, name: str, body: bytes, files: dict[str, Upload]) -> bool:
     """Set a run up. Returns whether it uses every core."""
     experiment = catalog()[name]
     request, _ = parse(experiment.request, body)
+    request = request.model_copy(update=files)
     paused[job] = Paused(experiment.steps(request), request.uses_every_core)
     return request.uses_every_core
 

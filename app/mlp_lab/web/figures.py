@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import Experiment
+from mlp_lab.experiments.common.uploads import file_fields
 
 
 @cache
@@ -25,6 +26,8 @@ def description(name: str) -> dict[str, Any]:
         "endpoint": experiment.name,
         "defaults": to_jsonable_python(experiment.request()),
         "dataFields": experiment.request.data_fields,
+        "fileFields": file_fields(experiment.request),
+        "formFields": experiment.request.form_fields,
         "fields": dict(fields(schema, schema.get("$defs", {}))),
     }
 

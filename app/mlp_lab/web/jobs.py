@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import uuid
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -10,7 +11,9 @@ from cachetools import LRUCache
 from pydantic_core import to_json
 
 from mlp_lab.experiments.common.experiment import Experiment, InputError, Request
+from mlp_lab.experiments.common.uploads import Upload
 
+from .forms import Room
 from .pool import Pool
 from .refusals import RefusalError, parse
 
@@ -77,16 +80,22 @@ class Lane:
 class Order:
     """A request body that has been checked, as far as is quick, and priced."""
 
-    def __init__(self, experiment: Experiment, body: bytes) -> None:
-        self.experiment, self.body = experiment, body
+    def __init__(
+        self, experiment: Experiment, body: bytes, files: dict[str, Upload] | None = None
+    ) -> None:
+        self.experiment, self.body, self.files = experiment, body, files or {}
         self.request: Request | None = None
         self.seconds = SHORT
         if len(body) <= SMALL_BODY:
             self.request, cost = parse(experiment.request, body)
             self.seconds = cost.seconds
+        if self.files:  # Their cost is not known until they are read, so they count as long.
+            self.seconds = max(self.seconds, 2 * SHORT)
 
     def key(self) -> bytes:
-        """Equal for equal requests, however their JSON was spelled."""
+        """Equal for equal requests, however their JSON was spelled. Uploads share nothing."""
+        if self.files:
+            return uuid.uuid4().bytes
         content = self.body if self.request is None else to_json(self.request)
         return self.experiment.name.encode() + hashlib.sha256(content).digest()
 
@@ -95,6 +104,7 @@ class Jobs:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.cache: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, lambda value: len(value) + 400)
+        self.room = Room()
         self.running: dict[bytes, Job] = {}
         # Short jobs have a lane of their own, so that none waits for a long one to end.
         self.short, self.long = Lane(2 * len(pool.workers)), Lane(len(pool.workers))
@@ -134,9 +144,10 @@ class Jobs:
             async with lane.turn(job):
                 name, body, seconds = order.experiment.name, order.body, order.seconds
                 answer = await self.pool.run(
-                    name, body, seconds, lambda: any(job.listeners), job.report
+                    name, body, order.files, seconds, lambda: any(job.listeners), job.report
                 )
-            self.remember(key, answer)
+            if not order.files:
+                self.remember(key, answer)
             return answer
 
         def leave(_: object) -> None:

@@ -9,6 +9,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import nullcontext, suppress
 from typing import Any, TypeVar
 
+from mlp_lab.experiments.common.uploads import Upload
+
 from . import compute
 from .refusals import RefusalError
 
@@ -63,6 +65,7 @@ class Pool:
         self,
         name: str,
         body: bytes,
+        files: dict[str, Upload],
         seconds: float,
         wants_previews: Callable[[], bool],
         report: Callable[[bytes], None],
@@ -72,7 +75,7 @@ class Pool:
         executor, call = worker.alive(), asyncio.get_running_loop().run_in_executor
         worker.load += seconds
         try:
-            uses_every_core = await call(executor, compute.begin, job, name, body)
+            uses_every_core = await call(executor, compute.begin, job, name, body, files)
             while True:
                 async with self.every_core if uses_every_core else nullcontext():
                     finished, line = await call(executor, compute.advance, job, wants_previews())

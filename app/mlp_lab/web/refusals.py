@@ -6,7 +6,7 @@ import re
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from mlp_lab.experiments.common.cost import LIMIT, Cost
+from mlp_lab.experiments.common.cost import Cost
 from mlp_lab.experiments.common.experiment import InputError, Request
 
 MOST_PROBLEMS = 3
@@ -26,15 +26,9 @@ def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:
         problems = error.errors(include_url=False, include_input=False)[:MOST_PROBLEMS]
         raise RefusalError(422, " ".join(describe(each, model) for each in problems)) from None
     cost = request.cost()
-    if cost.seconds > LIMIT.seconds:
-        need = f"take about {cost.seconds:,.0f} s, and the limit is {LIMIT.seconds:,.0f} s"
-    elif cost.bytes > LIMIT.bytes:
-        need = (
-            f"need about {cost.bytes / 1e6:,.0f} MB, and the limit is {LIMIT.bytes / 1e6:,.0f} MB"
-        )
-    else:
-        return request, cost
-    raise RefusalError(422, f"This would {need}. Lower {cost.lower}.")
+    if cost.excess:
+        raise RefusalError(422, cost.excess)
+    return request, cost
 
 
 def describe(problem: ErrorDetails, model: type[Request]) -> str:

@@ -35,6 +35,38 @@ async function* jsonLines(response) {
   if (unfinished) yield JSON.parse(unfinished);
 }
 
+/** @type {(body: any) => [string, File][]} */
+export const filesIn = (body) => Object.entries(body).filter(([, value]) => value instanceof File);
+
+/**
+ * A body that holds files, as the parts of a form. All its other settings go in `options`.
+ * @param {Record<string, any>} body
+ * @param {string[]} [plain] Text fields to send on their own.
+ * @returns {[string, File | string][]}
+ */
+export function formParts(body, plain = []) {
+  const alone = plain.filter((name) => typeof body[name] === "string");
+  const parts = [...filesIn(body), ...alone.map((name) => [name, body[name]])];
+  const rest = Object.entries(body).filter(
+    ([name, value]) => value !== null && !parts.some(([sent]) => sent === name),
+  );
+  return /** @type {any} */ ([...parts, ["options", JSON.stringify(Object.fromEntries(rest))]]);
+}
+
+/** @type {(body: any) => RequestInit} */
+function encoded(body) {
+  const headers = { Accept: "application/jsonl" };
+  if (!filesIn(body).length) {
+    return {
+      headers: { ...headers, "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
+  }
+  const form = new FormData();
+  for (const [name, value] of formParts(body)) form.append(name, value);
+  return { headers, body: form };
+}
+
 /**
  * Run an experiment. Rejects with an ApiError, or with the signal's reason if that aborts.
  * @param {string} endpoint
@@ -47,8 +79,7 @@ export async function call(endpoint, body, { signal, onProgress } = {}) {
   try {
     const response = await fetch(endpointUrl(endpoint), {
       method: "POST",
-      headers: { "Content-Type": "application/json", Accept: "application/jsonl" },
-      body: JSON.stringify(body),
+      ...encoded(body),
       signal,
     });
     if (!response.ok) throw new ApiError((await response.json()).detail, response.status);
@@ -59,7 +90,17 @@ export async function call(endpoint, body, { signal, onProgress } = {}) {
     }
   } catch (error) {
     signal?.throwIfAborted();
-    throw error instanceof ApiError ? error : unreachable();
+    if (error instanceof ApiError) throw error;
+    // A browser will not send a file that has changed on disk since it was chosen.
+    for (const [, file] of filesIn(body)) {
+      await file
+        .slice(0, 1)
+        .text()
+        .catch(() => {
+          throw new ApiError(`${file.name} has changed or moved. Choose it again.`, 0);
+        });
+    }
+    throw unreachable();
   }
   if (result === undefined) throw unreachable();
   return result;

@@ -1,7 +1,7 @@
 // A figure's life: state from the URL, a request for each change, a drawing for each answer.
 /** @import {Changes, Definition, Description, Scene, Schema, State} from "./types.js" */
 import { render } from "../../vendor/draw.js";
-import { ROOT } from "./api.js";
+import { filesIn, ROOT } from "./api.js";
 import { control } from "./controls.js";
 import { frame } from "./frame.js";
 import { Latest } from "./latest.js";
@@ -36,11 +36,11 @@ export class Figure {
     this.definition = definition;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
-    const { name, endpoint, defaults, fields } = this.description;
+    const { name, endpoint, defaults, fields, fileFields } = this.description;
     const view = Object.entries(definition.view ?? {});
     /** @type {Record<string, Schema>} */
     this.fields = { ...fields, ...definition.view };
-    this.paths = Object.keys(this.fields);
+    this.paths = Object.keys(this.fields).filter((path) => !fileFields.includes(path));
     this.isAlone = "alone" in root.dataset;
     this.prefix = this.isAlone ? "" : `${name}.`;
     this.start = changed(defaults, {
@@ -139,7 +139,13 @@ export class Figure {
   /** Every setting, changed or not, so that a link outlives a change of defaults. */
   get #kept() {
     const view = Object.keys(this.definition.view ?? {}).map((path) => [path, this.state[path]]);
-    return { ...this.body(), ...Object.fromEntries(view) };
+    const kept = { ...this.body(), ...Object.fromEntries(view) };
+    if (filesIn(kept).length) {
+      const { aboutFile = [] } = this.definition;
+      for (const key of [...this.description.formFields, "corrections", ...aboutFile])
+        delete kept[key];
+    }
+    return kept;
   }
 
   /** The figure's own page, in this state. */

@@ -1,7 +1,7 @@
 // The same on every figure: its code, its API call, its link and its picture.
 /** @import {Figure} from "./figure.js" */
 import { html, nothing, unsafeHTML } from "../../vendor/draw.js";
-import { call, endpointUrl } from "./api.js";
+import { call, endpointUrl, filesIn, formParts } from "./api.js";
 import { copy, download } from "./share.js";
 
 /** Servers and proxies refuse addresses much longer than this. */
@@ -10,19 +10,26 @@ export const LONGEST_LINK = 8000;
 /**
  * What the footer needs of a figure.
  * @typedef {Pick<Figure, "root" | "open" | "redraw" | "body" | "link" | "isAlone">
- *   & {description: {name: string, endpoint: string}, tooLarge?: () => void}} Host
+ *   & {description: {name: string, endpoint: string, formFields?: string[]}, tooLarge?: () => void}} Host
  */
 
 /** @param {string} text */
 const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** @param {Host} figure */
-const curl = (figure) =>
-  [
-    `curl ${shellQuoted(endpointUrl(figure.description.endpoint).href)}`,
-    "-H 'Content-Type: application/json'",
-    `-d ${shellQuoted(JSON.stringify(figure.body()))}`,
-  ].join(" \\\n  ");
+function curl(figure) {
+  const { endpoint, formFields } = figure.description;
+  const body = figure.body();
+  /** Unlike -F, --form-string gives no meaning to @, < or a semicolon. */
+  const form = formParts(body, formFields).map(([name, value]) =>
+    value instanceof File
+      ? `-F ${shellQuoted(`${name}=@"${value.name.replace(/["\\]/g, "\\$&")}"`)}`
+      : `--form-string ${shellQuoted(`${name}=${value}`)}`,
+  );
+  const json = ["-H 'Content-Type: application/json'", `-d ${shellQuoted(JSON.stringify(body))}`];
+  const parts = filesIn(body).length ? form : json;
+  return [`curl ${shellQuoted(endpointUrl(endpoint).href)}`, ...parts].join(" \\\n  ");
+}
 
 /** @type {(figure: Host, changes: Record<string, unknown>) => void} */
 function update(figure, changes) {
@@ -30,10 +37,10 @@ function update(figure, changes) {
   figure.redraw();
 }
 
-/** @type {(figure: Host, text: string, what: string) => Promise<void>} */
-async function copyAndSay(figure, text, what) {
+/** @type {(figure: Host, text: string, what: string, aside?: string) => Promise<void>} */
+async function copyAndSay(figure, text, what, aside = "") {
   await copy(text);
-  say(figure, `${what} copied`);
+  say(figure, `${what} copied${aside}`);
 }
 
 /** @type {(figure: Host, said: string) => void} */
@@ -47,7 +54,8 @@ function say(figure, said) {
  * @param {Host} figure
  */
 async function refreshCode(figure) {
-  const body = figure.body();
+  const named = filesIn(figure.body()).map(([field, { name }]) => [field, { name }]);
+  const body = { ...figure.body(), ...Object.fromEntries(named) };
   const key = JSON.stringify(body);
   if (figure.open.fetchingCode || figure.open.codeKey === key) return;
   figure.open.fetchingCode = true;
@@ -91,7 +99,8 @@ const apiPanel = (figure) =>
 /** @param {Host} figure */
 function copyLink(figure) {
   const { href } = figure.link;
-  if (href.length <= LONGEST_LINK) copyAndSay(figure, href, "Link");
+  const aside = filesIn(figure.body()).length ? ". It holds your settings, but not your file." : "";
+  if (href.length <= LONGEST_LINK) copyAndSay(figure, href, "Link", aside);
   else if (figure.tooLarge) figure.tooLarge();
   else say(figure, "This is too much for a link. The API call holds all of it.");
 }

@@ -4,8 +4,12 @@
 /** @type {(value: unknown) => boolean} */
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** JSON would spell every file as {}. @type {(key: string, value: unknown) => unknown} */
+const withFiles = (_, value) =>
+  value instanceof File ? [value.name, value.size, value.lastModified] : value;
+
 /** @type {(a: unknown, b: unknown) => boolean} */
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const same = (a, b) => JSON.stringify(a, withFiles) === JSON.stringify(b, withFiles);
 
 /** @type {(state: State, path: string) => any} */
 export const valueAt = (state, path) => path.split(".").reduce((part, key) => part?.[key], state);

@@ -13,6 +13,8 @@
  * @property {string} endpoint
  * @property {State} defaults
  * @property {string[]} dataFields Sent all together or not at all.
+ * @property {string[]} fileFields Each holds a File or null. No link holds them.
+ * @property {string[]} formFields The text fields that a form sends beside its files.
  * @property {Record<string, Schema>} fields
  */
 
@@ -40,6 +42,8 @@
  * @property {string[]} [more] The fields behind "More".
  * @property {{fields: string[], with: State}} [instant] Fields whose change must not retrain:
  *   it sends a second request, `with` settings that leave the training out.
+ * @property {string[]} [aboutFile] Fields that mean nothing without the reader's file, so that no
+ *   link holds them while there is one. The form's text fields and `corrections` always count.
  * @property {Changes} [start] Where this figure differs from its endpoint's defaults.
  * @property {Record<string, Schema>} [view] Options kept in the URL but never sent: a schema
  *   with a `default` for each.

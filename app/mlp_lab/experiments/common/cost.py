@@ -32,6 +32,18 @@ class Cost:
     def share_of_limit(self) -> float:
         return max(self.seconds / LIMIT.seconds, self.bytes / LIMIT.bytes)
 
+    @property
+    def excess(self) -> str:
+        """Why this is too much and what to do about it, or nothing if it is not."""
+        if self.seconds > LIMIT.seconds:
+            need = f"take about {self.seconds:,.0f} s, and the limit is {LIMIT.seconds:,.0f} s"
+        elif self.bytes > LIMIT.bytes:
+            limit = f"{LIMIT.bytes / 1e6:,.0f} MB"
+            need = f"need about {self.bytes / 1e6:,.0f} MB, and the limit is {limit}"
+        else:
+            return ""
+        return f"This would {need}. Lower {self.lower}."
+
 
 LIMIT = Cost(seconds=60, bytes=1e9)
 

@@ -27,6 +27,8 @@ class Model(BaseModel):
 class Request(Model):
     data_fields: ClassVar[tuple[str, ...]] = ()
     """Fields whose defaults form one example. They are sent all together or not at all."""
+    form_fields: ClassVar[tuple[str, ...]] = ()
+    """With files: the text fields that a form sends on their own. The rest go in `options`."""
 
     @abstractmethod
     def cost(self) -> Cost:
@@ -58,6 +60,12 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.problem}"
+
+
+def require_affordable(field: str, cost: Cost) -> None:
+    """For a run that learns its size late, such as from an uploaded table."""
+    if cost.excess:
+        raise InputError(field, cost.excess)
 
 
 def require_finite(field: str, *arrays: Array) -> None:

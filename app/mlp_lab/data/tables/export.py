@@ -1,0 +1,27 @@
+"""CSV that a spreadsheet opens without running any of it."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]+)?")
+
+
+def cell(value: object) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    text = str(value)
+    is_formula = isinstance(value, str) and FORMULA.match(text) and not NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
+
+
+def write_csv(columns: Mapping[str, Iterable[object]]) -> str:
+    """Columns by name. Text that a spreadsheet would take for a formula gets a leading `'`."""
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(map(cell, columns))
+    writer.writerows(zip(*(map(cell, values) for values in columns.values()), strict=True))
+    return output.getvalue()

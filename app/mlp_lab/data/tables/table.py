@@ -1,0 +1,121 @@
+"""A table that has been read, the account of how, and the corrections that a reader can make."""
+
+import difflib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Kind: TypeAlias = Literal["number", "category", "date", "ignored"]
+DateOrder: TypeAlias = Literal["day_first", "month_first"]
+DecimalMark: TypeAlias = Literal["point", "comma"]
+MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 2_000, 15_000_000
+LONGEST_NAME = 200
+
+Name: TypeAlias = Annotated[str, Field(max_length=LONGEST_NAME + 20)]
+
+
+class UnreadableError(ValueError):
+    """Says what is wrong with a file, where, and what to do about it."""
+
+
+class Described(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Corrections(Described):
+    """Where the file should be read otherwise than it was."""
+
+    kinds: Annotated[dict[Name, Kind], Field(max_length=MOST_COLUMNS)] = {}
+    """The kind of a column, by its name."""
+    date_order: Annotated[Literal["auto", DateOrder], Field(title="Dates")] = "auto"
+    """Whether 01/02/2024 is in February (`day_first`) or January (`month_first`)."""
+    decimal_mark: Annotated[Literal["auto", DecimalMark], Field(title="Decimal mark")] = "auto"
+    """Whether 1,234 is a thousand and more (`point`) or one and a bit (`comma`)."""
+    keep_codes: Annotated[list[Name], Field(max_length=MOST_COLUMNS)] = []
+    """Columns where a value such as −999 is real, and no code for a gap."""
+
+
+class Column(Described):
+    name: str
+    kind: Kind
+    why: str
+    """Why it is of that kind, as a short phrase."""
+    gaps: int = 0
+    """Cells without a value, those holding `missing_code` included."""
+    distinct: int = 0
+    examples: list[str] = []
+    """Its first few different cells, as they were written."""
+    unit: str | None = None
+    """A sign that its numbers carried. 5% is read as 5, with the unit `%`."""
+    missing_code: float | None = None
+    """A value such as −999 that seems to stand for a gap."""
+    coded: int = 0
+    """Cells that held `missing_code` and were read as gaps: none, if that was undone."""
+    decimal_mark: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    """Null unless its dates are written with the year last."""
+    ambiguous: bool = False
+    """Nothing in the file settles its `date_order` or its `decimal_mark`. A note says so."""
+
+
+class Report(Described):
+    """How a file was read."""
+
+    rows: int
+    columns: list[Column]
+    layout: str
+    """Such as "Text separated by semicolons"."""
+    notes: list[str]
+    """A sentence for each thing that was left out, changed or in doubt."""
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: "pd.DataFrame"
+    """Every column, in the file's order, with rows counted from 0. Numbers are float64 with NaN
+    for gaps, dates datetime64 with NaT, and categories and ignored columns categoricals of text."""
+    text: "pd.DataFrame"
+    """The same cells as they were written, without the spaces around them."""
+    lines: "pd.Index[int]"
+    """The line of the file on which each row starts."""
+    report: Report
+
+    def names(self, *kinds: Kind) -> list[str]:
+        return [column.name for column in self.report.columns if column.kind in kinds]
+
+    def column(self, name: str) -> Column:
+        """The column of that name, whatever its spaces and letter case."""
+        names = [column.name for column in self.report.columns]
+        return self.report.columns[names.index(require_name(name, names))]
+
+
+def folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def find_name(wanted: str, names: list[str]) -> str | None:
+    if wanted in names:
+        return wanted
+    key = "".join(folded(wanted).split())
+    return next((name for name in names if "".join(folded(name).split()) == key), None)
+
+
+def require_name(wanted: str, names: list[str]) -> str:
+    if (name := find_name(wanted, names)) is not None:
+        return name
+    close = difflib.get_close_matches(wanted[:LONGEST_NAME], names, n=1)
+    some = ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else ".")
+    advice = f"Did you mean {quoted(close[0])}?" if close else f"The columns are {some}"
+    raise UnreadableError(f"There is no column {quoted(wanted)}. {advice}")
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
