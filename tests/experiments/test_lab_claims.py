@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from mlp_lab.experiments.common import words
+from mlp_lab.experiments.common.plane import best_line_accuracy
 from mlp_lab.experiments.dropout_expectation import DIFFERENCE
 from mlp_lab.experiments.dropout_expectation import EXPERIMENT as DROPOUT
 from mlp_lab.experiments.gradient_norms import EXPERIMENT as NORMS
 from mlp_lab.experiments.width import EXPERIMENT as WIDTH
-from mlp_lab.experiments.width import best_line_accuracy
 
 SEEDS = range(6)
 

@@ -118,8 +118,7 @@ def score(request: ApproximationRequest, network: Network, diverged_at: int = 0)
     gaps = np.abs(given - wanted)
     worst = (gaps * INSIDE).argmax() if gaps[INSIDE].any() else INSIDE.argmax()
     return Copy(
-        status="diverged" if diverged_at else "ok",
-        step=diverged_at or None,
+        **Training.ending(diverged_at),
         width=len(b),
         network=NetworkSpec.of(network),
         output=Polyline(x=corners[order].tolist(), y=seen[1].activations[order, 0].tolist()),
@@ -178,10 +177,8 @@ def run(request: ApproximationRequest) -> Running[ApproximationResult]:
             score(request, member(trained, index, each), int(state.diverged_at[index]))
             for index, each in enumerate(architectures)
         ]
-        step = min((fit.step for fit in fits if fit.step), default=None)
         return ApproximationResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(state.diverged_at),
             target=target,
             by_hand=by_hand,
             fits=fits,

@@ -131,8 +131,7 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
 
     network = plane.on_raw_inputs(state.network)
     return BoundaryResult(
-        status="diverged" if state.diverged else "ok",
-        step=int(state.diverged_at) or None,
+        **Training.ending(state.diverged_at),
         epochs_run=state.epoch,
         network=NetworkSpec.of(network),
         grid=plane.grid(network, request.resolution),

@@ -101,8 +101,7 @@ def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
     def result(map_epochs: list[int]) -> DeepRaceResult:
         runners = [
             Runner(
-                status="diverged" if step else "ok",
-                step=step or None,
+                **Training.ending(step),
                 log10_first_gradient=gradients[index],
                 test_accuracy=[each[index].test_accuracy for each in scores],
                 train_loss=[each[index].train_loss for each in scores],
@@ -110,10 +109,8 @@ def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
             )
             for index, step in enumerate(state.diverged_at.tolist())
         ]
-        step = min((runner.step for runner in runners if runner.step), default=None)
         return DeepRaceResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(state.diverged_at),
             runners=runners,
             epochs_run=len(scores) - 1,
             map_epochs=map_epochs,

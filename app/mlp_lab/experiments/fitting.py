@@ -93,8 +93,7 @@ def run(request: FittingRequest) -> Running[FittingResult]:
         trace, gradient = forward(network, training_set[0]), network.like(np.empty(4))
         backward(network, trace, mse_gradient(trace[-1].activations, training_set[1]), gradient)
         return FittingResult(
-            status="diverged" if state.diverged else "ok",
-            step=int(state.diverged_at) or None,
+            **Training.ending(state.diverged_at),
             parameters=parameters,
             gradient=hinge.Parameters.of(gradient.parameters),
             train=score(network, path, *training_set),

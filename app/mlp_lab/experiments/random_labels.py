@@ -115,10 +115,9 @@ def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
             learner.test_answers.append(test_answers[index, test_shown].tolist())
 
     def result() -> RandomLabelsResult:
-        step = min(filter(None, state.diverged_at.tolist()), default=None)
+        ending = Training.ending(state.diverged_at)
         return RandomLabelsResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **ending,
             parameter_count=request.architecture.parameter_count,
             epochs=epochs,
             true=true,
@@ -126,7 +125,7 @@ def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
             labels=labels[1].tolist(),
             train_examples=examples(training[shown], labels[1, shown]),
             test_examples=examples(test[test_shown], test.labels[test_shown]),
-            verdict=judge(request, true, shuffled, step),
+            verdict=judge(request, true, shuffled, ending["step"]),
         )
 
     look()

@@ -211,13 +211,12 @@ def run(request: RegularizersRequest) -> Running[RegularizersResult]:
         )
 
     def result(shown: list[Checkpoint]) -> RegularizersResult:
-        step = min(filter(None, state.diverged_at.tolist()), default=None)
+        ending = Training.ending(state.diverged_at)
         means = {
             name: float(np.mean(each.test_accuracy)) for name, each in shown[-1].methods.items()
         }
         return RegularizersResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **ending,
             test_accuracy=means,
             schedule=schedule,
             checkpoints=shown,
@@ -227,7 +226,7 @@ def run(request: RegularizersRequest) -> Running[RegularizersResult]:
                 for index in range(repeats)
             ],
             test=test.of_repeat(0),
-            verdict=judge(means, step),
+            verdict=judge(means, ending["step"]),
         )
 
     def preview() -> RegularizersResult:

@@ -14,8 +14,7 @@ from mlp_lab.engine.training import Recipe, Run, steps, train
 from .common import cost, fields
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
 from .common.networks import NetworkSpec
-from .common.plane import Grid, Plane, Points
-from .width import best_line_accuracy
+from .common.plane import Grid, Plane, Points, best_line_accuracy
 
 POINTS, NOISE, TEST_SHARE, BATCH_SIZE, RESOLUTION = 960, 0.1, 1 / 3, 128, 49
 STEEPNESS = 0.8  # The line's logit rises by this much for each unit of distance from it.
@@ -111,8 +110,7 @@ def run(request: StraightLineRequest) -> Running[StraightLineResult]:
     def result() -> StraightLineResult:
         return by_hand.model_copy(
             update={
-                "status": "diverged" if state.diverged else "ok",
-                "step": int(state.diverged_at) or None,
+                **Training.ending(state.diverged_at),
                 "mlp": attempt(plane, plane.on_raw_inputs(state.network)),
                 "best_line_accuracy": best,
             }

@@ -84,8 +84,7 @@ def run(request: SymmetryRequest) -> Running[SymmetryResult]:
         path = visited | {state.epoch: state.network.layers[0].weights}
         raw, gaps = plane.on_raw_inputs(state.network), unit_gaps(state.network)
         return SymmetryResult(
-            status="diverged" if state.diverged else "ok",
-            step=int(state.diverged_at) or None,
+            **Training.ending(state.diverged_at),
             start=NetworkSpec.of(start),
             network=NetworkSpec.of(state.network),
             path_epochs=list(path),

@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.network import Architecture, Network
 from mlp_lab.engine.propagation import forward
@@ -15,7 +14,7 @@ from mlp_lab.engine.training import Recipe, Run, steps, train
 from .common import cost, fields, words
 from .common.experiment import Experiment, Progress, Request, Running, Training, Verdict
 from .common.networks import NetworkSpec
-from .common.plane import Grid, Plane, Points
+from .common.plane import Grid, Plane, Points, best_line_accuracy
 
 POINTS, TEST_SHARE, BATCH_SIZE, RESOLUTION = 400, 0.5, 100, 41
 CLEAR_LEAD = 0.02  # in accuracy, over the best straight line
@@ -94,10 +93,8 @@ def run(request: WidthRequest) -> Running[WidthResult]:
             score(plane, member(state.network, index, each), int(state.diverged_at[index]))
             for index, each in enumerate(architectures)
         ]
-        step = min((fit.step for fit in fits if fit.step), default=None)
         return WidthResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(state.diverged_at),
             fits=fits,
             points=plane.points(),
             line_accuracy=line_accuracy,
@@ -112,24 +109,13 @@ def run(request: WidthRequest) -> Running[WidthResult]:
 def score(plane: Plane, trained: Network, diverged_at: int) -> Fit:
     network = plane.on_raw_inputs(trained)
     return Fit(
-        status="diverged" if diverged_at else "ok",
-        step=diverged_at or None,
+        **Training.ending(diverged_at),
         width=network.architecture.widths[1],
         network=NetworkSpec.of(network),
         grid=plane.grid(network, RESOLUTION, digits=4),
         train_accuracy=plane.accuracy(network, test=False) or 0,
         test_accuracy=plane.accuracy(network, test=True) or 0,
     )
-
-
-def best_line_accuracy(inputs: Array, labels: Array) -> float:
-    """Try lines at every half degree, each at every position between two points."""
-    angles = np.linspace(0, np.pi, 360, endpoint=False)
-    distances = np.column_stack([np.cos(angles), np.sin(angles)]) @ inputs.T
-    in_order = labels[distances.argsort(axis=1)]
-    # Call everything class 1, then move the line past one point at a time.
-    right = labels.sum() + np.cumsum(1 - 2 * in_order, axis=1)
-    return float(np.maximum(right, len(labels) - right).max() / len(labels))
 
 
 def judge(request: WidthRequest, fits: list[Fit], line_accuracy: float) -> Verdict:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -85,11 +85,22 @@ class Verdict(Model):
         return cls(outcome="unclear", reason=reason)
 
 
+class Ending(TypedDict):
+    status: Literal["ok", "diverged"]
+    step: int | None
+
+
 class Training(Model):
     """How training ended. A result that trains extends this."""
 
     status: Literal["ok", "diverged"] = "ok"
     step: int | None = Field(None, description="The step that blew up, if one did.")
+
+    @staticmethod
+    def ending(diverged_at: Array | int) -> Ending:
+        """These fields, from a run's `diverged_at`. Of a stack, the first to blow up counts."""
+        step = min(filter(None, np.ravel(diverged_at).tolist()), default=None)
+        return {"status": "diverged" if step else "ok", "step": step}
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,3 +126,13 @@ def probabilities(network: Network, inputs: Array) -> Array:
         return softmax(logits)
     positive = sigmoid(logits)
     return np.concatenate([1 - positive, positive], axis=-1)
+
+
+def best_line_accuracy(inputs: Array, labels: Array) -> float:
+    """Try lines at every half degree, each at every position between two points."""
+    angles = np.linspace(0, np.pi, 360, endpoint=False)
+    distances = np.column_stack([np.cos(angles), np.sin(angles)]) @ inputs.T
+    in_order = labels[distances.argsort(axis=1)]
+    # Call everything class 1, then move the line past one point at a time.
+    right = labels.sum() + np.cumsum(1 - 2 * in_order, axis=1)
+    return float(np.maximum(right, len(labels) - right).max() / len(labels))
