@@ -3,7 +3,7 @@ import { html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
 import { clamp, handle } from "../kit/drag.js";
 import { number, powerOfTen, subscript, tenToThe } from "../kit/format.js";
-import { signColor } from "../kit/plane.js";
+import { tile } from "../kit/tile.js";
 
 const GAP = 36;
 const REACH = 60; // powers of ten each way. The axis holds still, so that the line can be dragged.
@@ -83,8 +83,7 @@ function matrix(rows, exponent, title, top, width) {
   const cells = rows.flatMap((row, down) =>
     row.map(
       (value, across) => svg`<g transform="translate(${across * wide} ${down * tall})">
-        <rect width=${wide - 2} height=${tall - 2} rx="3" fill=${signColor(value)}
-          opacity=${0.06 + (0.44 * Math.abs(value)) / peak} />
+        ${tile(0, 0, wide - 2, tall - 2, value / peak)}
         <text x=${wide - 9} y="15.5" text-anchor="end">${value.toFixed(2).replace("-", "−")}</text>
       </g>`,
     ),
@@ -142,7 +141,7 @@ export default {
     const { width, shown } = scene;
     const isNarrow = width < NARROW;
     const side = 280;
-    return html`<div class="panels" style="gap: 10px ${GAP}px">
+    return html`<div class="panels" style="gap: 10px ${GAP}px; flex-wrap: wrap-reverse; align-items: start">
         ${worked(scene, side)}
         ${fan(scene, isNarrow ? width : width - side - GAP, isNarrow ? 360 : 420)}
       </div>

@@ -14,14 +14,12 @@ import {
 import { handle } from "../kit/drag.js";
 import { count, number, percent } from "../kit/format.js";
 import { verdict } from "../kit/frame.js";
-import { CLASS_COLORS, markPath, points, regionPath } from "../kit/plane.js";
+import { CLASS_COLORS, logitMap, markPath, points } from "../kit/plane.js";
+import { nearestSample, planeAxes } from "../kit/plane-map.js";
 
 const GAP = 14;
 const LEFT = 34;
-const TICKS = [-4, 0, 4];
 const REACH = 14;
-/** The logits of 50, 60, 70, 80 and 90%. Their contours are smoother than a probability's. */
-const LEVELS = [0, 0.405, 0.847, 1.386, 2.197];
 const [RIGHT, WRONG] = ["var(--green)", "var(--pink)"];
 
 /** @type {Record<string, string>} */
@@ -50,22 +48,11 @@ function chosen({ result, state }) {
 /** @param {number[]} values */
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** @type {(x: Scale, y: Scale, axis: number[], logits: number[][]) => unknown} */
-const logitMap = (x, y, axis, logits) =>
-  guard([logits, ...x.range()], () => {
-    const sides = [logits.map((row) => row.map((logit) => -logit)), logits].map((values) =>
-      LEVELS.map((level) => regionPath(x, y, axis, axis, values, level)),
-    );
-    return svg`${sides.map((bands, label) =>
-      bands.map((d) => svg`<path class="confidence" fill=${CLASS_COLORS[label]} d=${d} />`),
-    )}<path class="boundary" d=${sides[1][0]} />`;
-  });
-
 /** @type {(scene: Scene, x: Scale, y: Scale, logits: number[][]) => unknown} */
 function drawMap(scene, x, y, logits) {
   const { result, state, local, set } = scene;
   const { inputs, labels, wrong } = result.repeats[0].train;
-  const [right, bottom] = [x(6), y(-6)];
+  const [right, { axis }] = [x(6), result];
   const radius = right > 200 ? 3.2 : 2.3;
   /** @type {(px: number, py: number) => number} The point within reach, or −1. */
   const nearest = (px, py) => {
@@ -84,8 +71,8 @@ function drawMap(scene, x, y, logits) {
   const valueAt = (at) => {
     const index = nearest(x(at[0]), y(at[1]));
     const [a, b] = inputs[index] ?? at;
-    const [i, j] = [a, b].map((v) => Math.round(((v + 6) / 12) * (result.axis.length - 1)));
-    const lines = [{ text: `${percent(1 / (1 + Math.exp(-(logits[j]?.[i] ?? 0))))} blue` }];
+    const [i, j] = [a, b].map((v) => nearestSample(axis, v));
+    const lines = [{ text: `${percent(1 / (1 + Math.exp(-logits[j][i])))} blue` }];
     if (index >= 0) lines.unshift({ text: `Point ${index}` });
     return svg`<circle class="pointed" cx=${x(a)} cy=${y(b)} r=${index < 0 ? 2 : 9} />
       ${readout(x(a), y(b), right, lines)}`;
@@ -93,22 +80,15 @@ function drawMap(scene, x, y, logits) {
   return svg`${clipped(
     x,
     y,
-    svg`${logitMap(x, y, result.axis, logits)} ${points(x, y, inputs, labels, { radius })}
+    svg`${guard([logits, right], () => logitMap(x, y, axis, axis, logits))}
+      ${points(x, y, inputs, labels, { radius })}
       ${inputs.map((/** @type {number[]} */ [a, b], /** @type {number} */ index) =>
         wrong[index]
           ? svg`<circle class="wrong" cx=${x(a)} cy=${y(b)} r=${2 * radius} />`
           : nothing,
       )}`,
   )}
-    <g class="axis">
-      ${TICKS.map(
-        (tick) => svg`<path d="M${x(tick)} ${bottom}v4M${LEFT} ${y(tick)}h-3" />
-          <text x=${x(tick)} y=${bottom + 16} text-anchor="middle">${number(tick)}</text>
-          <text x=${LEFT - 6} y=${y(tick)} dy="0.34em" text-anchor="end">${number(tick)}</text>`,
-      )}
-      <text class="axis-label" x=${right} y=${bottom + 16} text-anchor="end">x₁</text>
-      <text class="axis-label" x=${LEFT - 5} y=${y(6) + 6} text-anchor="end">x₂</text>
-    </g>
+    ${planeAxes(x, y)}
     ${local.at ? valueAt(local.at) : nothing}
     <g class="flips" @click=${flip}>${probe(scene, "at", x, y)}</g>`;
 }

@@ -14,15 +14,12 @@ import {
 import { clamp, handle, snap } from "../kit/drag.js";
 import { number, percent } from "../kit/format.js";
 import { points, probabilityMap } from "../kit/plane.js";
+import { nearestSample, probabilityAt } from "../kit/plane-map.js";
 
 const [GAP, LEFT, TOP, BOTTOM, EDGE] = [26, 36, 56, 44, 6];
 const TICKS = [-6, -3, 0, 3, 6];
 const [LINE, MLP] = ["var(--green)", "var(--pink)"];
 const ON_THE_WALK = 0.7;
-
-/** The grid's index nearest to a coordinate. @type {(grid: any, at: number) => number} */
-const nearest = (grid, at) =>
-  Math.round(((clamp(at, -EDGE, EDGE) + EDGE) / (2 * EDGE)) * (grid.x.length - 1));
 
 /** @param {Scene} scene */
 const walkOf = ({ state }) => snap(clamp(Number(state.walk) || 0, -EDGE, EDGE), 0.25);
@@ -30,7 +27,7 @@ const walkOf = ({ state }) => snap(clamp(Number(state.walk) || 0, -EDGE, EDGE), 
 /** @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
 function lineHandles({ state, set }, x, y) {
   /** @type {number[][]} */
-  const ends = state.line;
+  const ends = state.line.map((/** @type {unknown[]} */ end) => end.map(Number));
   const middle = [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2);
   /** @type {(label: string, at: number[], lineFor: (to: number[]) => number[][]) => unknown} */
   const grip = (label, at, lineFor) =>
@@ -65,13 +62,6 @@ function map(scene, key, width) {
   const y = scaleLinear([-EDGE, EDGE], [TOP + side, TOP]);
   const fitted = result.step ? `blew up at step ${result.step}` : "fitted";
   const walk = walkOf(scene);
-  /** @param {number[]} at */
-  const valueAt = (at) => {
-    const [i, j] = at.map((value) => nearest(grid, value));
-    const [px, py] = [x(grid.x[i]), y(grid.y[j])];
-    return svg`<circle class="cursor" cx=${px} cy=${py} r="4" />
-      ${readout(px, py, width, [{ text: `${percent(grid.probability[j][i])} blue` }])}`;
-  };
   const marks = guard([attempt, width], () =>
     [true, false].map((isRight) =>
       points(x, y, inputs, labels, {
@@ -93,7 +83,8 @@ function map(scene, key, width) {
       ${yAxis(x, y, "Input x₂", { ticks: TICKS, grid: false })}
       ${clipped(x, y, svg`${probabilityMap(x, y, grid)}${marks}`)}
       <path class="clean" d="M${LEFT} ${y(walk)}h${side}" />
-      ${scene.local.at ? valueAt(scene.local.at) : nothing} ${probe(scene, "at", x, y)}
+      ${scene.local.at ? probabilityAt(x, y, grid, scene.local.at) : nothing}
+      ${probe(scene, "at", x, y)}
       ${handle({
         label: "Height of the walk",
         x,
@@ -119,7 +110,7 @@ function profile(scene, width, height) {
     { name: "MLP", color: MLP, grid: scene.result.mlp?.grid },
   ]
     .filter(({ grid }) => grid)
-    .map((each) => ({ ...each, row: each.grid.probability[nearest(each.grid, walk)] }));
+    .map((each) => ({ ...each, row: each.grid.probability[nearestSample(each.grid.x, walk)] }));
   const heights = spread(
     curves.map(({ row }) => y(row.at(-1))),
     TOP,
@@ -136,7 +127,7 @@ function profile(scene, width, height) {
       y(height),
       width,
       curves.map(({ name, color, grid, row }) => ({
-        text: `${name}: ${percent(row[nearest(grid, along)])}`,
+        text: `${name}: ${percent(row[nearestSample(grid.x, along)])}`,
         color,
       })),
     );

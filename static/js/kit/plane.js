@@ -78,16 +78,25 @@ const CONFIDENCES = [0.5, 0.6, 0.7, 0.8, 0.9];
 const logOdds = (p) => Math.log((p + 1e-5) / (1 - p + 1e-5));
 
 /**
- * Class 1's probability as bands of blue and orange, with the boundary as a line. Draw it clipped.
+ * Class 1's logit as bands of blue and orange, with the boundary as a line. Draw it clipped.
+ * @type {(x: Scale, y: Scale, xs: number[], ys: number[], logits: number[][]) => unknown}
+ */
+export function logitMap(x, y, xs, ys, logits) {
+  const [orange, blue] = [-1, 1].map((sign) => {
+    const values = logits.map((row) => row.map((logit) => sign * logit));
+    return CONFIDENCES.map((level) => regionPath(x, y, xs, ys, values, logOdds(level)));
+  });
+  return svg`${[orange, blue].map((bands, label) =>
+    bands.map((d) => svg`<path class="confidence" fill=${CLASS_COLORS[label]} d=${d} />`),
+  )}<path class="boundary" d=${blue[0]} />`;
+}
+
+/**
+ * The same from probabilities, redrawn only when they or the scales change.
  * @type {(x: Scale, y: Scale, grid: {x: number[], y: number[], probability: number[][]}) => unknown}
  */
 export const probabilityMap = (x, y, grid) =>
   guard([grid, ...x.range(), ...y.range()], () => {
-    const [orange, blue] = [-1, 1].map((sign) => {
-      const values = grid.probability.map((row) => row.map((value) => sign * logOdds(value)));
-      return CONFIDENCES.map((level) => regionPath(x, y, grid.x, grid.y, values, logOdds(level)));
-    });
-    return svg`${[orange, blue].map((bands, label) =>
-      bands.map((d) => svg`<path class="confidence" fill=${CLASS_COLORS[label]} d=${d} />`),
-    )}<path class="boundary" d=${blue[0]} />`;
+    const logits = grid.probability.map((row) => row.map(logOdds));
+    return logitMap(x, y, grid.x, grid.y, logits);
   });

@@ -5,7 +5,7 @@ import { NARROW, panel } from "../../kit/chart.js";
 import { handle, snap } from "../../kit/drag.js";
 import { nameOf, number, subscript } from "../../kit/format.js";
 import { layout, networkDiagram } from "../../kit/network-diagram.js";
-import { signColor } from "../../kit/plane.js";
+import { tile } from "../../kit/tile.js";
 
 const [ROW, SPACING, INSET, MOST_UNITS] = [19, 24, 10, 6];
 const CENTER = 112;
@@ -16,10 +16,9 @@ function matrix({ weights, bias }, middle, top, cell, mark) {
   const columns = weights[0].length;
   const left = middle - (cell * (columns + 1) + 5) / 2;
   /** @type {(value: number, x: number, row: number) => unknown} */
-  const tile = (value, x, row) =>
+  const entry = (value, x, row) =>
     svg`<g><title>${number(snap(value, 1e-9), 6)}</title>
-      <rect x=${x} y=${top + ROW * row} width=${cell - 1} height=${ROW - 1} rx="2"
-        fill=${signColor(value)} opacity=${0.07 + 0.4 * Math.min(1, Math.abs(value))} />
+      ${tile(x, top + ROW * row, cell - 1, ROW - 1, value)}
       ${
         cell < 22
           ? nothing
@@ -32,8 +31,8 @@ function matrix({ weights, bias }, middle, top, cell, mark) {
     <text class="symbol" x=${biasLeft + cell / 2} y=${top - 7} text-anchor="middle"
       >b${mark}</text>
     ${weights.map((/** @type {number[]} */ values, /** @type {number} */ row) => [
-      values.map((value, column) => tile(value, left + cell * column, row)),
-      tile(bias[row], biasLeft, row),
+      values.map((value, column) => entry(value, left + cell * column, row)),
+      entry(bias[row], biasLeft, row),
     ])}`;
 }
 
