@@ -18,7 +18,7 @@ def center(locator):
 def test_one_unit_handles_end_under_the_pointer(figure):
     shown = figure("one-unit")
     for name, dx, dy in [
-        ("The kink", 50, -30),
+        ("The bend", 50, -30),
         ("Drag v", 0, 40),
         ("Drag w", 0, -25),
         ("Drag b", 0, 20),
@@ -31,7 +31,7 @@ def test_one_unit_handles_end_under_the_pointer(figure):
 
 def test_one_unit_follows_the_keyboard_and_the_diagram(figure):
     shown = figure("one-unit")
-    slider(shown, "The kink").press("ArrowRight")
+    slider(shown, "The bend").press("ArrowRight")
     expect(shown.caption).to_contain_text("switches at x = 0.6")
     shown.click("Reset").drag("Bias c in the diagram", 60, 0)
     expect(shown.caption).to_contain_text("the output is 12.")

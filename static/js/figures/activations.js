@@ -46,8 +46,8 @@ function flatStretches({ result }, x, y) {
       svg`<rect class="flat" x=${x(from)} y=${top} width=${x(to) - x(from)} height=${bottom - top} />
       ${
         x(to) - x(from) > 30
-          ? svg`<text class="note" x=${x((from + to) / 2)} y=${top + 14} text-anchor="middle"
-            >flat</text>`
+          ? svg`<text class="note" x=${x((from + to) / 2)} y=${(top + bottom) / 2}
+            text-anchor="middle">flat</text>`
           : nothing
       }`,
   );
@@ -83,7 +83,7 @@ function rider(scene, x, y, key, width) {
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function valuePanel(scene, width, height) {
   const { result, shown } = scene;
-  const { activation, z } = shown;
+  const [activation, z] = [shown.activation, Number(shown.z)];
   const x = scaleLinear([-EDGE, EDGE], [38, width - 12]);
   const y = scaleLinear(HEIGHTS[activation] ?? [-2, 6], [height - 46, 34]);
   const [[left], [bottom]] = [x.range(), y.range()];

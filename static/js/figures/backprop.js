@@ -88,7 +88,7 @@ export default {
   view: { step: { title: "Step", type: "integer", default: 1 } },
   tries: [
     { label: "Switch the unit off", set: { x: 0, step: LAST_SLOPE } },
-    { label: "sit on the kink", set: { x: 0.5, step: LAST_SLOPE }, breaks: true },
+    { label: "sit on the bend", set: { x: 0.5, step: LAST_SLOPE }, breaks: true },
     { label: "take too long a step", set: { learning_rate: 0.05, step: UPDATE }, breaks: true },
   ],
   draw(scene) {

@@ -20,7 +20,7 @@ import { markPath } from "../kit/plane.js";
 const GAP = 32;
 const EPOCHS = 100;
 const SLICE = { height: 160, worst: 12, reach: 4 };
-const [TRAIN, TEST] = ["var(--positive)", "var(--negative)"];
+const [TRAIN, TEST] = ["var(--positive)", "var(--ink)"];
 
 /**
  * Moving anything by hand takes over from training, at the weights on screen.
@@ -64,7 +64,7 @@ function data(scene, width, height) {
             d=${each(scored, (px, i) => `M${px} ${py(scored.targets[i])}V${py(scored.outputs[i])}`)} />
           <path class="line bold" stroke=${colorOf("v")} d=${linePath(x, y, xs, xs.map(graph))} />
           <path class="points hollow" style="color: ${TEST}"
-            d=${state.test ? each(test, (px, i) => markPath(0, px, py(test.targets[i]), 3.2)) : ""} />
+            d=${state.test ? each(test, (px, i) => markPath(3, px, py(test.targets[i]), 3.2)) : ""} />
           <path class="points" style="color: ${TRAIN}"
             d=${each(train, (px, i) => markPath(1, px, py(train.targets[i]), 4.2))} />`,
       )}
@@ -119,8 +119,10 @@ function history(scene, width, height) {
   const floor = y.domain()[0];
   const now = result.epochs_run;
   const isLate = x(now) > width - 150;
+  const levels = sets.map((set) => y(Math.max(set.history[now], floor)));
+  // The higher curve is named above itself, and the lower one below.
   const heights = spread(
-    sets.map((set) => y(Math.max(set.history[now], floor)) - 16),
+    levels.map((level) => level + (level > Math.min(...levels) ? 22 : -14)),
     44,
     height - 56,
   );

@@ -148,7 +148,8 @@ function shadowOf(seen) {
 /** @type {(scene: Scene, layer: number, width: number, height: number) => unknown} */
 function sheetPanel(scene, layer, width, height) {
   const { result, state, local, set } = scene;
-  const [turn, tilt] = [Number(state.turn) || 0, Number(state.tilt) || 0];
+  const turn = clamp(Number(state.turn) || 0, -180, 180);
+  const tilt = clamp(Number(state.tilt) || 0, 0, 90);
   const see = camera(turn, tilt);
   /** @type {{regions: Region[], grid: number[][][]}} */
   const { regions, grid } = result.layers[layer];

@@ -131,7 +131,7 @@ function ruler({ state, shown, set }, width) {
     width,
     30 + RULER_HEIGHT,
     "Weight scale",
-    svg`<text class="axis-label" y="18">Size of the starting weights
+    svg`<text class="axis-label" y="18">Scale of the starting weights
         <tspan class="note" dx="6" font-weight="400">drag to change</tspan></text>
       ${scaleRuler({
         label: "Weight scale",

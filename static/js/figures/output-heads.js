@@ -63,7 +63,8 @@ const AFFINE = {
       <path class="clean" d="M${x(RAW[0])} ${y(target)}H${x(RAW[1])}" />
       <path class="line" stroke="var(--positive)" d=${linePath(x, y, RAW, RAW)} />
       <path class="line bold" stroke="var(--alarm)" d="M${x(value)} ${y(value)}V${y(target)}" />
-      <text class="direct" x=${x(-4.6)} y=${y(target) - 7}>truth ${plain(shown.target)}°</text>
+      <text class="direct" x=${x(-4.6)} y=${y(target) + (target > 4.5 ? 16 : -7)}
+        >truth ${plain(shown.target)}°</text>
       ${handle({
         label: "True number",
         x,

@@ -11,6 +11,7 @@ const GAP = 28;
 const REACH = 5;
 const COLORS = ["green", "pink", "sky", "gradient"].map((name) => `var(--${name})`);
 const TOGETHER = [0.5, 0.5];
+const HINT_WIDTH = 90;
 
 /** Copies share the color of the first of them. @type {(scene: Scene, unit: number) => string} */
 const colorOf = ({ result }, unit) =>
@@ -46,6 +47,9 @@ function paths(scene, width, height) {
   /** @param {number} value */
   const inside = (value) => clamp(value, -REACH, REACH);
   const taken = result.paths.flat().map((/** @type {number[]} */ [a, b]) => [x(a), y(b)]);
+  const isPile = !shown.jitter && !shown.drop && incoming.every((each) => same(each, TOGETHER));
+  const hint = [x(TOGETHER[0]) + 16, y(TOGETHER[1]) - 10];
+  if (isPile) taken.push(...range(HINT_WIDTH).map((along) => [hint[0] + along, hint[1] - 4]));
   const trails = result.groups.map((/** @type {number[]} */ group) => {
     /** @type {number[][]} */
     const path = result.paths[group[0]];
@@ -65,7 +69,6 @@ function paths(scene, width, height) {
       <text class="direct" fill=${COLORS[group[0]]} text-anchor="middle"
         x=${labelX} y=${labelY} dy="0.34em">${name}</text>`;
   });
-  const isPile = !shown.jitter && !shown.drop && incoming.every((each) => same(each, TOGETHER));
   const handles = range(incoming.length).map((unit) => {
     // The handle sits on the start itself, jitter included.
     const jitter = [0, 1].map(
@@ -92,7 +95,7 @@ function paths(scene, width, height) {
       ${xAxis(x, y, "Weight on x₁", { ticks: [-4, -2, 0, 2, 4] })}
       <path class="reference" d="M${x(0)} ${y(-REACH)}V${y(REACH)}M${x(-REACH)} ${y(0)}H${x(REACH)}" />
       ${trails} ${handles}
-      ${isPile ? svg`<text class="direct" x=${x(0.5) + 16} y=${y(0.5) - 10}>drag one away</text>` : nothing}`,
+      ${isPile ? svg`<text class="direct" x=${hint[0]} y=${hint[1]}>drag one away</text>` : nothing}`,
   );
 }
 

@@ -51,10 +51,11 @@ export function steadyHandle({ state, shown, local, set }, { name, ...options },
     local.held = { label, at: to, changes: changesFor(to[0], to[1]) };
     set(local.held.changes);
   };
+  const [isLow, isRight] = [y(at[1]) + 22 > y.range()[0], x(at[0]) + 30 > x.range()[1]];
   return svg`${handle({ ...options, at, move })}${
     name
-      ? svg`<text class="symbol direct" fill=${color ?? "var(--ink)"} x=${x(at[0]) + 11}
-          y=${y(at[1]) + 22}>${name}</text>`
+      ? svg`<text class="symbol direct" fill=${color ?? "var(--ink)"} x=${x(at[0]) + (isRight ? -11 : 11)}
+          text-anchor=${isRight ? "end" : "start"} y=${y(at[1]) + (isLow ? -12 : 22)}>${name}</text>`
       : nothing
   }`;
 }
@@ -82,7 +83,7 @@ export function hingeHandles(scene, x, y, { parameters: { w, c }, curve, also, i
   const kinkHandle = steadyHandle(
     scene,
     {
-      label: "The kink",
+      label: "The bend",
       name: isBare ? "" : "b, c",
       symbol: "c",
       color: colorOf("c"),
