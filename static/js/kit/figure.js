@@ -114,7 +114,9 @@ export class Figure {
   /** @param {State} state */
   show(state) {
     const [before, after] = [this.body(), this.body(state)];
-    const changes = Object.keys({ ...before, ...after }).filter((k) => !same(before[k], after[k]));
+    const changes = Object.keys({ ...before, ...after }).filter(
+      (key) => !same(before[key], after[key]) && !this.definition.redrawsFor?.includes(key),
+    );
     const isInstant = changes.every((key) => this.definition.instant?.fields.includes(key));
     this.state = state;
     if (this.phase === "error" || !isInstant) this.run();

@@ -44,6 +44,7 @@
  *   it sends a second request, `with` settings that leave the training out.
  * @property {string[]} [aboutFile] Fields that mean nothing without the reader's file, so that no
  *   link holds them while there is one. The form's text fields and `corrections` always count.
+ * @property {string[]} [redrawsFor] Fields that the drawing applies by itself, with no request.
  * @property {Changes} [start] Where this figure differs from its endpoint's defaults.
  * @property {Record<string, Schema>} [view] Options kept in the URL but never sent: a schema
  *   with a `default` for each.
