@@ -48,7 +48,7 @@ def visit(page: Page, url: str, query: str) -> None:
 
 def pace(page: Page, url: str, name: str) -> list[str]:
     hidden, target = NETS[name]
-    visit(page, url, f"hidden={hidden}")
+    visit(page, url, f"hidden={hidden}&points=500&test_share=0.5&batch_size=10")
     page.get_by_role("button", name="Play").click()
     page.wait_for_timeout(500)
     frames, epochs = page.evaluate(WATCH, 1000 * SECONDS)

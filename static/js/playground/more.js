@@ -78,6 +78,14 @@ function ownData(app) {
 }
 
 /** @param {Playground} app */
+function regenerate(app) {
+  if (!app.allows("data_seed")) return undefined;
+  const { dataset, data_seed } = app.run.settings;
+  return html`<button class="action" @click=${() => app.set({ data_seed: data_seed + 1 })}
+    >${dataset.inputs ? "Split again" : "Regenerate"}</button>`;
+}
+
+/** @param {Playground} app */
 function challenges(app) {
   const { challenge: current } = app.run.settings;
   return Object.entries(app.lessons.challenges).map(
@@ -131,7 +139,7 @@ export function tabsOf(app) {
     Training: controls("optimizer", "learning_rate", "batch_size", ...stops),
     Regularizing: controls("l1", "l2", ...decay, "drop"),
     Network: controls("features", "hidden", "init.scheme", "init.std", "init.value", "seed"),
-    Data: controls(...drawn, "test_share", "data_seed"),
+    Data: [...controls(...drawn, "test_share", "data_seed"), regenerate(app)],
     "Your data": [app.allows("own_data") && !app.challenge ? ownData(app) : undefined],
     Challenges: app.allows("challenges") ? challenges(app) : [],
     "Save and share": sharing(app),

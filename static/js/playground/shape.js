@@ -92,7 +92,7 @@ export function pagers(app, layout) {
     /** @param {number} by */
     const turn = (by) => {
       const firsts = hidden.map((_, at) => layers[at].first);
-      app.local.selected = undefined;
+      if (app.local.selected?.layer === layer) app.local.selected = undefined;
       app.show({ first: firsts.with(layer, clamp(first + by, 0, units - IN_VIEW)) });
     };
     const pager = html`<div class="stepper pager">
