@@ -194,6 +194,7 @@ def test_divergence_stops_the_run_and_offers_a_way_on(lab):
     press(shown, "Play")
     expect(shown.root.get_by_role("alert")).to_contain_text(f"diverged at step {step}:")
     expect(shown.root.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    expect(shown.caption).to_contain_text(f"After {step - 1} step")
     shown.click("Rewind and try")
     reach(shown, 3)
 
@@ -220,6 +221,23 @@ def test_the_run_outlives_the_server(lab, allowed_errors):
         press(shown, "Pause")
         straight = EXPERIMENT(hidden=[32, 32], optimizer="adam", epochs=epoch(shown))
         assert save(shown)["network"] == straight.model.network.model_dump()
+
+
+def test_the_address_follows_the_page_and_a_stop_condition_ends_the_run(lab, page):
+    shown = lab(tab="Training")
+    shown.choose("Stop at", "epoch")
+    shown.type("Epoch", 4)
+    press(shown, "Play")
+    expect(shown.root).to_contain_text("Stopped after 4 epochs")
+    expect(page).to_have_url(re.compile("epoch%22:4,"))
+    before = scores(shown.ready())
+    assert scores(lab(page.url)) == before
+
+
+def test_pointing_at_a_unit_enlarges_it(lab):
+    shown = lab()
+    shown.root.get_by_role("button", name="Layer 2, unit 1").hover()
+    expect(shown.root.locator(".output .heading")).to_contain_text("Layer 2, unit 1")
 
 
 def test_the_home_page_is_already_learning(page):

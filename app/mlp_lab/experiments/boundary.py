@@ -1,6 +1,6 @@
 """Train a classifier on points in the plane, and map what it believes everywhere."""
 
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Self, TypeAlias
 
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
@@ -15,7 +15,7 @@ from .common import cost, fields
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
 from .common.fields import slider
 from .common.networks import NetworkSpec
-from .common.plane import Grid, Plane, Points
+from .common.plane import Grid, Plane, Points, dataset_kind
 
 MOST_POINTS = 100_000
 MOST_CLASSES = 10
@@ -39,10 +39,6 @@ class OwnPoints(Model):
         if len(set(self.labels)) < 2:
             raise InputError("labels", "are all the same. A boundary needs two classes or more.")
         return self
-
-
-def dataset_kind(dataset: Any) -> str:
-    return "(points)" if isinstance(dataset, dict | OwnPoints) else "(name)"
 
 
 class BoundaryRequest(Request):

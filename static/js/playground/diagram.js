@@ -121,7 +121,7 @@ export function diagram(app, room, height) {
   };
   /** @param {PointerEvent} event */
   const point = (event) => event.pointerType === "mouse" && app.look({ hover: weightAt(event) });
-  const origin = frame.epoch ? "fitted" : isAltered ? "set by hand" : "random";
+  const origin = app.run.isTrained ? "fitted" : isAltered ? "set by hand" : "random";
   const steady = [settings, shown, layout.width, layout.tile, app.open.more, app.view];
   const mixed = shown.layer_activations ? "" : `${nameOf(shown.activation)}, `;
   return html`<div class="network" style="width:${room}px">

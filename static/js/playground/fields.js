@@ -3,7 +3,7 @@
 import { FEATURES } from "./names.js";
 
 /** @type {State} */
-export const VIEW = {
+export const STARTING_VIEW = {
   speed: 20,
   show_test: false,
   hard: false,

@@ -4,7 +4,8 @@
 /** @import {Losses} from "./timeline.js" */
 import { ROOT } from "../kit/api.js";
 import { LONGEST_LINK } from "../kit/footer.js";
-import { changed, fromQuery, withQuery } from "../kit/state.js";
+import { changed, fromQuery, same, withQuery } from "../kit/state.js";
+import { STARTING_VIEW } from "./fields.js";
 import { atMost } from "./timeline.js";
 
 const VERSION = 1;
@@ -52,7 +53,7 @@ const modelPaths = (app) => [
  * What a query holds. Throws an Error that says how it is damaged.
  * @type {(app: Playground, query: string) => {model: State, view: State, record: State}}
  */
-export function readLink(app, query) {
+function readLink(app, query) {
   const { v, end } = fromQuery(query, "", ["v", "end"]);
   if (v > VERSION) throw new Error("It is from a later release. Upgrade MLP Lab to open it.");
   if (v !== undefined && end !== 1) throw new Error("Its end is cut off. Copy all of it again.");
@@ -133,6 +134,25 @@ export function linkTo(app, address = new URL("playground", ROOT), view = app.vi
  */
 export function addressOf(app) {
   const bare = new URL(location.pathname, location.href);
-  const links = [linkTo(app, bare), spell(app, bare, { ...compact(app.run.shown), ...app.view })];
+  const { shown, isTrained, isAltered } = app.run;
+  if (!isTrained && !isAltered && same([shown, app.view], [app.defaults, STARTING_VIEW]))
+    return bare;
+  const links = [linkTo(app, bare), spell(app, bare, { ...compact(shown), ...app.view })];
   return links.find(({ href }) => href.length <= LONGEST_LINK) ?? bare;
+}
+
+/** @type {(app: Playground, query: string) => void} */
+export function openLink(app, query) {
+  /** @param {string} problem */
+  const refuse = (problem) => app.warn(`This link could not be opened. ${problem}`);
+  try {
+    const { model, view, record } = readLink(app, query);
+    app.run.open(model, record.losses ?? [], (problem) => {
+      if (problem) return refuse(problem);
+      app.local.pinned = record.pinned;
+      app.begin(view);
+    });
+  } catch (error) {
+    refuse(/** @type {Error} */ (error).message);
+  }
 }

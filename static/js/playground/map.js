@@ -48,8 +48,8 @@ function heights(x, y, data, test, radius) {
   }
   return marks.map((d, at) => {
     const share = 15 + (85 * Math.abs(at - 6)) / 6;
-    const tint = `color-mix(in srgb, ${CLASS_COLORS[at < 6 ? 0 : 1]} ${share}%, var(--edge))`;
-    return svg`<path class=${test ? "points hollow" : "points"} style="color: ${tint}" d=${d} />`;
+    const tint = `color-mix(in srgb, ${CLASS_COLORS[at < 6 ? 0 : 1]} ${share}%, var(--${test ? "baseline" : "paper"}))`;
+    return svg`<path class=${test ? "points hollow" : "points height"} style="color: ${tint}" d=${d} />`;
   });
 }
 

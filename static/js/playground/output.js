@@ -110,7 +110,7 @@ function sheet(app, x, y) {
 export function output(app, size) {
   const { data, shown } = app.run;
   const [low, high] = data.bounds;
-  const x = scaleLinear([low[0], high[0]], [shown.dataset.inputs ? 46 : 28, size - 6]);
+  const x = scaleLinear([low[0], high[0]], [shown.dataset.columns ? 46 : 28, size - 6]);
   const side = x.range()[1] - x.range()[0];
   const y = scaleLinear([low[1], high[1]], [side + 28, 28]);
   const [across, up] = shown.dataset.columns ?? ["x₁", "x₂"];

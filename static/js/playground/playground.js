@@ -2,12 +2,12 @@
 /** @import {Changes, Description, Schema, State} from "../kit/types.js" */
 import { render } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
-import { count, number } from "../kit/format.js";
 import { changed, same, valueAt } from "../kit/state.js";
-import { fieldsFrom, VIEW } from "./fields.js";
+import { explainEnding } from "./endings.js";
+import { fieldsFrom, STARTING_VIEW } from "./fields.js";
 import { saveModel } from "./files.js";
 import { DARK } from "./heat.js";
-import { addressOf, linkTo, readLink } from "./link.js";
+import { addressOf, linkTo, openLink } from "./link.js";
 import { outputsFor } from "./paint.js";
 import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
@@ -19,7 +19,8 @@ const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
 const REPEATABLE_EPOCHS = 2000;
 
 export class Playground {
-  /** What is shown, as opposed to what is trained. Links keep it. @type {State} */ view = VIEW;
+  /** What is shown, as opposed to what is trained. Links keep it. @type {State} */ view =
+    STARTING_VIEW;
   /** What no link keeps, such as a hover. @type {State} */ local = {};
   /** Which panels and tools are open. @type {State} */ open = {};
   /** The best result in each challenge. @type {Record<string, number>} */ best = {};
@@ -50,7 +51,7 @@ export class Playground {
       },
       speed: () => this.view.speed,
       changed: () => this.#follow(),
-      ended: (frame) => this.#explain(frame),
+      ended: (frame) => explainEnding(this, frame),
       refused: (problem) => this.warn(problem),
     });
     this.width = root.clientWidth;
@@ -61,7 +62,7 @@ export class Playground {
       requestAnimationFrame(this.redraw);
     }).observe(root);
     DARK.addEventListener("change", this.redraw);
-    if (location.search) this.#openLink(location.search);
+    if (location.search) openLink(this, location.search);
     this.redraw();
   }
 
@@ -95,7 +96,7 @@ export class Playground {
       const { epochs } = this.description.defaults;
       this.#body =
         isAltered || frame.epoch > REPEATABLE_EPOCHS
-          ? { ...shown, checkpoint, epochs: frame.epoch ? 0 : epochs }
+          ? { ...shown, checkpoint, epochs: this.run.isTrained ? 0 : epochs }
           : { ...shown, epochs: frame.epoch || epochs };
     }
     return this.#body;
@@ -110,7 +111,7 @@ export class Playground {
   control(path) {
     /** @type {Schema} */
     const schema = this.fields[path];
-    const isView = path in VIEW;
+    const isView = path in STARTING_VIEW;
     const state = isView ? this.view : this.run.settings;
     const when = schema["x-when"];
     const owner = when ? path.replace(/[^.]*$/, when.field) : path;
@@ -215,7 +216,7 @@ export class Playground {
     const { start, rules } = this.lessons.challenges[challenge];
     this.play(false);
     this.run.restart({ ...this.defaults, ...start, ...rules, challenge });
-    this.begin();
+    this.begin({ gradients: false });
   }
 
   pin() {
@@ -273,52 +274,9 @@ export class Playground {
     this.redraw();
     if (!frame || (isPlaying && !isBehind)) return;
     clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => {
-      const { frame, shown, isAltered } = this.run;
-      const isUntouched = same(
-        [shown, this.view, frame.epoch, isAltered],
-        [this.defaults, VIEW, 0, false],
-      );
-      history.replaceState(history.state, "", isUntouched ? location.pathname : addressOf(this));
-    }, ADDRESS_DELAY_MS);
-  }
-
-  /** @param {string} query */
-  #openLink(query) {
-    /** @param {string} problem */
-    const refuse = (problem) => this.warn(`This link could not be opened. ${problem}`);
-    try {
-      const { model, view, record } = readLink(this, query);
-      this.run.open(model, record.losses ?? [], (problem) => {
-        if (problem) return refuse(problem);
-        this.local.pinned = record.pinned;
-        this.begin(view);
-      });
-    } catch (error) {
-      refuse(/** @type {Error} */ (error).message);
-    }
-  }
-
-  /** @param {any} frame The last of a run that ended by itself. */
-  #explain({ status, step, epoch }) {
-    if (status !== "diverged") {
-      const goOn = () => {
-        this.set({ stop_when: "never" });
-        this.play(true);
-      };
-      const text = `Stopped after ${count(epoch, "epoch")}: the stop condition is met.`;
-      return this.say(text, this.allows("stop_when") ? { "Keep going": goOn } : {});
-    }
-    const rate = Number(Math.min(this.run.settings.learning_rate / 10, 0.01).toPrecision(2));
-    const retry = () => {
-      this.set({ learning_rate: rate });
-      this.rewind();
-      this.play(true);
-    };
-    this.warn(
-      `Training diverged at step ${step.toLocaleString("en-US")}: the weights blew up. This is the
-        last state before they did. Try a lower learning rate, a larger batch, or tanh.`,
-      this.allows("learning_rate") ? { [`Rewind and try ${number(rate)}`]: retry } : {},
+    this.#addressTimer = setTimeout(
+      () => history.replaceState(history.state, "", addressOf(this)),
+      ADDRESS_DELAY_MS,
     );
   }
 }

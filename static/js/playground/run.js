@@ -72,6 +72,11 @@ export class LiveRun {
     return Boolean(this.#next || this.#sent);
   }
 
+  /** A run that diverges early has taken steps, but finished no epoch. */
+  get isTrained() {
+    return Boolean(this.frame.epoch || this.checkpoint?.step);
+  }
+
   /** @param {boolean} isPlaying */
   play(isPlaying) {
     if (isPlaying === this.isPlaying) return;
@@ -223,6 +228,7 @@ export class LiveRun {
     const isByHand = edits?.length || (isNew && this.isAltered);
     if (isByHand && frame.checkpoint?.step === 0) this.timeline.start = frame.checkpoint;
     const hasDiverged = frame.status === "diverged";
+    this.isAltered ||= hasDiverged;
     if (hasDiverged && frame.epoch === before) {
       // Part of an epoch was trained. The checkpoint from its start is the one to go back to.
       this.timeline.cut(before);

@@ -137,7 +137,8 @@ function stage(app) {
 function caption({ run }) {
   const { epoch, train_loss, test_loss, train_accuracy, test_accuracy } = run.frame;
   if (train_loss === null) return "There is nothing to train on yet. Paint some points.";
-  const when = epoch ? `After ${count(epoch, "epoch")}` : "Before any training";
+  const done = epoch ? count(epoch, "epoch") : count(run.checkpoint?.step ?? 0, "step");
+  const when = run.isTrained ? `After ${done}` : "Before any training";
   if (train_accuracy === null) {
     const test = test_loss === null ? "" : `, and ${number(test_loss, 2)} on points it never saw`;
     return `${when}, the network’s squared error is ${number(train_loss, 2)} on its training points${test}.`;

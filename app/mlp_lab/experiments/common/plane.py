@@ -114,6 +114,11 @@ class Plane:
         )
 
 
+def dataset_kind(dataset: object) -> str:
+    """Which branch of a `dataset` field this is, so that errors speak of that branch alone."""
+    return "(points)" if isinstance(dataset, dict | Model) else "(name)"
+
+
 def varies(inputs: Array) -> Array:
     """Whether each column is anything but constant."""
     return np.ptp(inputs, axis=0) > 1e-30

@@ -1,6 +1,6 @@
 """Everything that can be set in the playground. Links and model files store these fields."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
@@ -15,6 +15,7 @@ from mlp_lab.engine.training import Recipe
 from ..common import fields
 from ..common.experiment import InputError, Model
 from ..common.fields import shown_when, slider
+from ..common.plane import dataset_kind
 from .lessons import CHALLENGES, ChallengeName
 
 MOST_LAYERS, MOST_UNITS = 8, 64
@@ -51,10 +52,6 @@ class OwnData(Model):
                 if high - low < 1e-30 or not all(low <= row[axis] <= high for row in self.inputs):
                     raise InputError("bounds", "must enclose every point. Widen it or omit it.")
         return self
-
-
-def dataset_kind(dataset: Any) -> str:
-    return "(points)" if isinstance(dataset, dict | OwnData) else "(name)"
 
 
 class Settings(Model):
