@@ -234,10 +234,12 @@ def test_the_address_follows_the_page_and_a_stop_condition_ends_the_run(lab, pag
     assert scores(lab(page.url)) == before
 
 
-def test_pointing_at_a_unit_enlarges_it(lab):
+def test_pointing_enlarges_a_unit_and_reads_the_losses(lab):
     shown = lab()
     shown.root.get_by_role("button", name="Layer 2, unit 1").hover()
     expect(shown.root.locator(".output .heading")).to_contain_text("Layer 2, unit 1")
+    shown.root.locator(".losses .probe").hover()
+    expect(shown.root.locator(".readout")).to_contain_text(f"{EXPERIMENT(epochs=0).test_loss:.3g}")
 
 
 def test_the_home_page_is_already_learning(page):

@@ -4,7 +4,7 @@ import { guard, html, nothing, ref } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
 import { nameOf, number, percent } from "../kit/format.js";
 import { activationOf, className, symbolOf, unitName } from "./names.js";
-import { swatch } from "./output.js";
+import { miniature, swatch } from "./output.js";
 
 const LIMITS = { type: "number", minimum: -1e6, maximum: 1e6 };
 
@@ -20,8 +20,8 @@ const card = (title, close, content) =>
     ${content}
   </div>`;
 
-/** @param {Playground} app */
-function editor(app) {
+/** @type {(app: Playground, withMap: boolean) => unknown} */
+function editor(app, withMap) {
   const { run, local } = app;
   const { layer, unit, source: chosen = null } = local.selected;
   const { layers } = run.frame.picture;
@@ -51,7 +51,8 @@ function editor(app) {
   return card(
     html`${unitName(run.shown, layer, unit)} <small>${notes.join(" ")}</small>`,
     () => app.select(undefined),
-    html`<div class="controls">
+    html`${withMap ? miniature(app) : nothing}
+    <div class="controls">
       ${layers[layer].weights[row].map((/** @type {number} */ weight, /** @type {number} */ at) =>
         field(weight, first + at),
       )}
@@ -128,10 +129,10 @@ function forwardPass(app) {
   );
 }
 
-/** @param {Playground} app */
-export function inspector(app) {
+/** @type {(app: Playground, isStacked: boolean) => unknown} */
+export function inspector(app, isStacked) {
   const { frame } = app.run;
-  if (app.local.selected?.layer !== undefined) return editor(app);
+  if (app.local.selected?.layer !== undefined) return editor(app, isStacked);
   return frame.picture.probe && app.view.probe && app.brush === undefined
     ? guard([frame], () => forwardPass(app))
     : nothing;

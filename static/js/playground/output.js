@@ -11,6 +11,7 @@ import { bands, boundaryPath, CONFIDENCES, HEIGHTS, marks } from "./map.js";
 import { className, FEATURES, unitName } from "./names.js";
 import { brushAt, ERASER_RADIUS, rounded } from "./paint.js";
 
+const MINIATURE = 230;
 const SNAP = 10;
 const STROKE_GAP = 11;
 
@@ -104,6 +105,18 @@ function sheet(app, x, y) {
     tabindex="0" role="application" aria-label="The plane. Arrow keys move a point, and Enter paints it."
     @pointerdown=${stroke} @pointermove=${stroke} @click=${tap} @keydown=${press}
     @pointerleave=${() => app.look({ eraser: undefined })} />`;
+}
+
+/** The same map again, for where the large one is out of sight. @param {Playground} app */
+export function miniature(app) {
+  const { data } = app.run;
+  const [low, high] = data.bounds;
+  const x = scaleLinear([low[0], high[0]], [0, MINIATURE]);
+  const y = scaleLinear([low[1], high[1]], [MINIATURE, 0]);
+  const { title, note, map } = subject(app, x, y);
+  const picture = svg`${clipped(x, y, map)} ${marks(x, y, data, false)}`;
+  return html`<div class="miniature">${panel(MINIATURE, MINIATURE, title, picture)}
+    <p class="legend">${title}: ${note}</p></div>`;
 }
 
 /** @type {(app: Playground, size: number) => unknown} */

@@ -1,6 +1,7 @@
 // The playground from top to bottom.
 /** @import {Playground} from "./playground.js" */
 import { guard, html, nothing } from "../../vendor/draw.js";
+import { NARROW } from "../kit/chart.js";
 import { clamp } from "../kit/drag.js";
 import { footer } from "../kit/footer.js";
 import { count, number, percent } from "../kit/format.js";
@@ -13,7 +14,6 @@ import { output } from "./output.js";
 import { leastWidth } from "./wiring.js";
 
 const GAP = 28;
-const STACKED = 760;
 const READING_MS = 100;
 const ICONS = {
   Play: "M5 2.5v11l9-5.5z",
@@ -119,7 +119,7 @@ const calmly = ({ run, view, width }, draw) =>
 function stage(app) {
   const { run } = app;
   const width = Math.max(app.width, 260);
-  const isStacked = width < STACKED;
+  const isStacked = width < NARROW;
   const spare = width - GAP - leastWidth(run.shown.hidden.length + 1);
   const beside = clamp(Math.min(0.37 * width, spare), 320, 420);
   const size = Math.floor(isStacked ? Math.min(width, 460) : beside);
@@ -128,7 +128,7 @@ function stage(app) {
   const rows = Math.min(8, Math.max(inputs, run.data.classes, ...run.shown.hidden));
   const height = isStacked ? clamp(62 * rows, 170, 384) : Math.max(48 * rows, size - 20);
   return html`<div class="board" ?data-stacked=${isStacked}>
-    ${diagram(app, room, height)} ${output(app, size)} ${inspector(app)}
+    ${diagram(app, room, height)} ${output(app, size)} ${inspector(app, isStacked)}
     ${calmly(app, () => html`${lossChart(app, room)} ${scores(app)}`)}
   </div>`;
 }
