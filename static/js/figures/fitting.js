@@ -139,7 +139,7 @@ function history(scene, width, height) {
             range(losses.length),
             losses.map((/** @type {number} */ each) => Math.max(each, floor)),
           )} />
-          <text class="direct" fill=${color} x=${x(now) + (isLate ? -8 : 16)} y=${heights[index]}
+          <text class="direct" fill=${color} x=${x(now) + (isLate ? -16 : 16)} y=${heights[index]}
             text-anchor=${isLate ? "end" : "start"}>${name} ${number(loss)}</text>`,
       )}
       ${
