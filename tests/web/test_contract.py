@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from starlette.testclient import TestClient
 
 from mlp_lab.experiments import catalog
-from mlp_lab.web import code, refusals
+from mlp_lab.experiments.common import cost
+from mlp_lab.web import code
 from mlp_lab.web.app import create_app
 from mlp_lab.web.figures import figures
 from mlp_lab.web.pages import chapters
@@ -71,7 +72,7 @@ def api():
     """The real application, except that it refuses long work, so that fuzzing can try more."""
     app = create_app()
     with pytest.MonkeyPatch.context() as patch, TestClient(app) as client:
-        patch.setattr(refusals, "LIMIT", refusals.Cost(seconds=0.25, bytes=2e8))
+        patch.setattr(cost, "LIMIT", cost.Cost(seconds=0.25, bytes=2e8))
         yield schemathesis.openapi.from_dict(app.openapi()), client
 
 
