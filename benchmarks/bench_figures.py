@@ -51,7 +51,9 @@ MOVE = """async (forward) => {
 
 
 def trains(name: str) -> bool:
-    return issubclass(figures()[name].result, Training)
+    """By gradient descent, or by some other fit that takes a while."""
+    experiment = figures()[name]
+    return issubclass(experiment.result, Training) or experiment.request().cost().seconds > 0.1
 
 
 def measure(page: Page, server: Server, name: str) -> list[str]:
