@@ -1,35 +1,122 @@
-"""From a file's bytes to a typed table."""
+"""From a file's bytes to a typed table, and an account of how."""
 
-import io
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .table import Column, Corrections, Kind, Report, Table, UnreadableError
+from .cells import CLOCK
+from .columns import ColumnReader, Context
+from .dates import duration, seconds_of
+from .grid import find_grid
+from .numbers import proven_mark
+from .sources import open_source
+from .table import (
+    Column,
+    Corrections,
+    DecimalMark,
+    Report,
+    Table,
+    counted,
+    name_key,
+    quoted,
+    require_name,
+)
+from .written import Written
+
+MOST_NOTES = 30
 
 
 def read(content: bytes, corrections: Corrections, like: Table | None) -> Table:
-    try:
-        text = pd.read_csv(
-            io.BytesIO(content), sep=None, engine="python", dtype=str, na_filter=False
-        )
-    except ValueError:
-        raise UnreadableError("This is not a table. Save it as CSV in UTF-8.") from None
-    kinds = {column.name: column.kind for column in like.report.columns} if like else {}
-    kinds |= corrections.kinds
-    frame: dict[object, object] = {}
-    columns = []
-    for name in text:
-        cells = text[name].mask(text[name].isin(["", "NA"]))
-        numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-        found: Kind = "number" if numbers.count() == cells.count() else "category"
-        if cells.dropna().str.fullmatch(r"\d{4}-\d\d-\d\d").all():
-            found = "date"
-        kind = kinds.get(str(name), found)
-        if kind == "date":
-            frame[name] = pd.to_datetime(cells, errors="coerce", format="ISO8601")
-        else:
-            frame[name] = numbers if kind == "number" else cells.astype("category")
-        gaps, distinct = int(cells.isna().sum()), cells.nunique()
-        columns.append(Column(name=str(name), kind=kind, why=kind, gaps=gaps, distinct=distinct))
-    report = Report(rows=len(text), columns=columns, layout="Text", notes=[])
-    return Table(pd.DataFrame(frame), text, pd.RangeIndex(2, len(text) + 2), report)
+    source = open_source(content)
+    grid = find_grid(source)
+    names = renamed(grid.names, list(like.frame)) if like else grid.names
+    if not like:
+        kinds = {require_name(name, names): kind for name, kind in corrections.kinds.items()}
+        kept = [require_name(name, names) for name in corrections.keep_codes]
+        corrections = corrections.model_copy(update={"kinds": kinds, "keep_codes": kept})
+
+    written, text = {}, {}
+    for name, is_unnamed, pieces in zip(names, grid.unnamed, grid.columns, strict=True):
+        written[name], text[name] = Written.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
+        pieces.clear()
+    mark = shared_mark(list(written.values()), corrections, like)
+    usual: DecimalMark = "comma" if source.separator == ";" else "point"
+    context = Context(corrections, mark or usual, mark is not None, len(names) > 2)
+
+    earlier = (
+        {each.name: (each, like.frame[each.name]) for each in like.report.columns} if like else {}
+    )
+    columns, values, notes = [], {}, []
+    for name in names:
+        reader = ColumnReader(written[name], context, earlier.get(name))
+        kind = earlier[name][0].kind if name in earlier else corrections.kinds.get(name)
+        column, values[name] = reader.read(kind)
+        columns.append(column)
+        notes += reader.notes
+    join_times(columns, values, written, corrections)
+
+    notes = [*grid.notes, *code_notes(columns), *notes]
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"And {counted(len(notes) - MOST_NOTES, 'more note')} like these."]
+    report = Report(rows=len(grid.lines), columns=columns, layout=source.layout, notes=notes)
+    as_written = pd.DataFrame(text, dtype=object, copy=False)
+    return Table(pd.DataFrame(values, copy=False), as_written, pd.Index(grid.lines), report)
+
+
+def renamed(names: list[str], known: list[Any]) -> list[str]:
+    """Names that differ from known ones only in spaces or letter case take their spelling."""
+    free = {name_key(name): name for name in known if name not in names}
+    return [name if name in known else free.pop(name_key(name), name) for name in names]
+
+
+def shared_mark(
+    columns: list[Written], corrections: Corrections, like: Table | None
+) -> DecimalMark | None:
+    """The decimal mark for columns that do not prove their own."""
+    if corrections.decimal_mark != "auto":
+        return corrections.decimal_mark
+    marks = {proven_mark(column.sample) for column in columns} - {None}
+    if like and not marks:
+        marks = {column.decimal_mark for column in like.report.columns} - {None}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def join_times(
+    columns: list[Column],
+    values: dict[str, Any],
+    written: dict[str, Written],
+    corrections: Corrections,
+) -> None:
+    """A column of times of day is added to the column of dates beside it."""
+    for at, column in enumerate(columns):
+        times = written[column.name]
+        if (
+            column.name in corrections.kinds
+            or not times.cells
+            or not all(map(CLOCK.fullmatch, times.cells))
+        ):
+            continue
+        for neighbor in columns[max(at - 1, 0) : at + 2]:
+            dates = values[neighbor.name]
+            if neighbor.kind != "date" or (dates > dates.astype("datetime64[D]")).any():
+                continue
+            seconds = [seconds_of(clock) for clock in map(CLOCK.fullmatch, times.cells) if clock]
+            values[neighbor.name] = dates + duration(times.spread(np.array(seconds), 0))
+            neighbor.why += f", with the time of day from {quoted(column.name)}"
+            neighbor.distinct = pd.Series(values[neighbor.name]).nunique()
+            column.kind, column.why = "ignored", f"times of day, added to {quoted(neighbor.name)}"
+            break
+
+
+def code_notes(columns: list[Column]) -> Iterator[str]:
+    by_code = defaultdict(list)
+    for column in columns:
+        if column.coded:
+            by_code[f"{column.missing_code:.12g}".replace("-", "−")].append(column)
+    for code, coded in by_code.items():
+        place = quoted(coded[0].name) if len(coded) == 1 else f"{len(coded)} columns"
+        cells = counted(sum(column.coded for column in coded), "cell")
+        yield f"{code} lies far from all other values in {place}, so it was read as a gap: {cells}."

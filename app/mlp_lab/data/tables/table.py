@@ -1,6 +1,7 @@
 """A table that has been read, the account of how, and the corrections that a reader can make."""
 
 import difflib
+import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
@@ -34,7 +35,7 @@ class Corrections(Described):
     date_order: Annotated[Literal["auto", DateOrder], Field(title="Dates")] = "auto"
     """Whether 01/02/2024 is in February (`day_first`) or January (`month_first`)."""
     decimal_mark: Annotated[Literal["auto", DecimalMark], Field(title="Decimal mark")] = "auto"
-    """Whether 1,234 is a thousand and more (`point`) or one and a bit (`comma`)."""
+    """Whether 1,234 is over a thousand (`point`) or under two (`comma`), where that is in doubt."""
     keep_codes: Annotated[list[Name], Field(max_length=MOST_COLUMNS)] = []
     """Columns where a value such as −999 is real, and no code for a gap."""
 
@@ -94,14 +95,19 @@ class Table:
 
 
 def folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def name_key(name: str) -> str:
+    """Equal for Lot Area, LotArea and lot_area."""
+    return folded(name).replace(" ", "").replace("_", "")
 
 
 def find_name(wanted: str, names: list[str]) -> str | None:
     if wanted in names:
         return wanted
-    key = "".join(folded(wanted).split())
-    return next((name for name in names if "".join(folded(name).split()) == key), None)
+    key = name_key(wanted)
+    return next((name for name in names if name_key(name) == key), None)
 
 
 def require_name(wanted: str, names: list[str]) -> str:
@@ -111,6 +117,10 @@ def require_name(wanted: str, names: list[str]) -> str:
     some = ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else ".")
     advice = f"Did you mean {quoted(close[0])}?" if close else f"The columns are {some}"
     raise UnreadableError(f"There is no column {quoted(wanted)}. {advice}")
+
+
+def counted(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 
 
 def shortened(text: str) -> str:

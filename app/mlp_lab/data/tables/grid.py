@@ -1,0 +1,179 @@
+"""The cells of the table itself, without whatever else the file holds. Nothing goes unsaid."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .cells import is_summary, is_value
+from .header import Header, distinct_names, filled, find_header, tally, trimmed
+from .sources import Row, Source
+from .table import MOST_CELLS, MOST_ROWS, UnreadableError, counted, quoted
+
+HEAD_ROWS = 120
+CHUNK_CELLS = 100_000
+TEXT = np.dtypes.StringDType()  # A quarter of the memory that Python's strings take.
+
+
+@dataclass(frozen=True)
+class Grid:
+    names: list[str]
+    unnamed: list[bool]
+    columns: list[list[NDArray[Any]]]
+    """Each in pieces."""
+    lines: NDArray[np.int64]
+    notes: list[str]
+
+
+class Body:
+    """Iterates over the rows below the header, and keeps account of those that are no data."""
+
+    def __init__(self, rows: Iterator[Row], header: Header) -> None:
+        self.rows, self.header = rows, header
+        self.width, self.named = len(header.names), len(trimmed(header.names))
+        self.remarks: list[Row] = []
+        self.repeats: list[int] = []
+        self.short: list[int] = []
+        self.empty = 0
+        self.second_table = ""
+
+    def __iter__(self) -> Iterator[Row]:
+        starts = {cells[0] for cells in self.header.rows}
+        after_a_break, has_begun = False, False
+        for line, cells in self.rows:
+            is_plain = (
+                len(cells) == self.width > 1 and cells[1].strip() and cells[0].strip() not in starts
+            )
+            if after_a_break or not is_plain:
+                written = trimmed(cells)
+                if not written or self.is_remark(written, len(cells)):
+                    self.empty += not written
+                    self.remarks += [(line, written)] * bool(written)
+                    after_a_break = has_begun
+                    continue
+                if after_a_break and self.is_heading(written):
+                    return self.leave_out_the_rest(line)
+                if written in self.header.rows:
+                    self.repeats.append(line)
+                    continue
+                if len(written) > self.width:
+                    raise UnreadableError(
+                        f"Line {line:,} has {len(written):,} cells, and the table has "
+                        f"{counted(self.width, 'column')}. Put quotes around any cell that holds "
+                        "the separator, such as a decimal comma."
+                    )
+                self.short += [line] * (len(cells) < self.named)
+                cells = written + [""] * (self.width - len(written))
+            after_a_break, has_begun = False, True
+            yield line, cells
+        return None
+
+    def is_remark(self, written: list[str], length: int) -> bool:
+        """A lone phrase, a comment or a rule."""
+        if filled(written) > 1:
+            is_rule = not "".join(written).strip("-=:") and "---" in written[-1]
+            is_narrow = length < self.named and not any(map(is_value, written))
+            return (
+                is_rule or (is_narrow and 0 in self.header.valued) or (written[0].startswith("# "))
+            )
+        could_be_data = self.width <= 2 and length >= self.width and 0 not in self.header.valued
+        return self.width > 1 and len(written) == 1 and not (could_be_data or is_value(written[0]))
+
+    def is_heading(self, written: list[str]) -> bool:
+        values, words = tally(written, self.header.valued)
+        is_wordy = not values and words >= min(2, len(self.header.valued)) > 0
+        return is_wordy or written in self.header.rows
+
+    def leave_out_the_rest(self, line: int) -> None:
+        title = ""
+        if self.remarks and self.remarks[-1][0] >= line - 2:
+            title = f", {quoted(' '.join(self.remarks.pop()[1]))},"
+        rest = counted(1 + sum(has_text(row) for row in self.rows), "line")
+        self.second_table = (
+            f"A second table{title} starts at line {line:,}. "
+            f"It was left out with all that follows: {rest}."
+        )
+
+    def notes(self) -> Iterator[str]:
+        if self.second_table:
+            yield self.second_table
+        if self.remarks:
+            line, cells = self.remarks[0]
+            yield (
+                f"Left out {counted(len(self.remarks), 'line')} with a remark and no data, "
+                f"from line {line:,}: {quoted(' '.join(cells))}."
+            )
+        if self.repeats:
+            repeats = counted(len(self.repeats), "repeat")
+            yield f"Left out {repeats} of the header, from line {self.repeats[0]:,}."
+        if self.short:
+            yield (
+                f"Too few cells in {counted(len(self.short), 'row')}, from line "
+                f"{self.short[0]:,}. The last columns were read as gaps there."
+            )
+        if self.empty:
+            yield f"Skipped {counted(self.empty, 'empty row')}."
+
+
+def has_text(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
+
+
+def gather(rows: Iterable[Row], width: int) -> tuple[list[NDArray[Any]], list[int]]:
+    remaining, chunks, lines = iter(rows), [], list[int]()
+    most = min(MOST_ROWS, MOST_CELLS // width)
+    while chunk := list(islice(remaining, CHUNK_CELLS // width)):
+        lines += [line for line, _ in chunk]
+        if len(lines) > most:
+            raise UnreadableError(
+                f"With {counted(width, 'column')} the limit is {most:,} rows. "
+                "Keep fewer rows or columns."
+            )
+        chunks.append(np.strings.strip(np.array([cells for _, cells in chunk], dtype=TEXT)))
+    return chunks, lines
+
+
+def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str]:
+    """A last row labelled Total or Mean is one, unless that label is also a value above it."""
+    while len(lines) > 1:
+        at, label = next((at, cell) for at, cell in enumerate(chunks[-1][-1]) if cell)
+        if not is_summary(label) or sum((each[:, at] == label).sum() for each in chunks) > 1:
+            return
+        yield f"Line {lines.pop():,}, {quoted(label)}, is a summary and was left out."
+        chunks[-1] = chunks[-1][:-1]
+        if not len(chunks[-1]):
+            chunks.pop()
+
+
+def find_grid(source: Source) -> Grid:
+    head: list[Row] = []
+    seen: list[Row] = []
+    for row in source.rows:
+        if has_text(row):
+            head.append(row)
+            seen.append(row)
+        else:
+            seen.append((row[0], []))
+        if len(head) == HEAD_ROWS:
+            break
+    if not head:
+        raise UnreadableError("The file has no cell with anything in it. Save the table again.")
+    header = find_header(head)
+    body = Body(chain((row for row in seen if row[0] > header.last_line), source.rows), header)
+    chunks, lines = gather(body, body.width)
+    if not lines:
+        raise UnreadableError("There is a header, but no row of data below it.")
+    summaries = list(drop_summaries(chunks, lines))
+    columns = [[chunk[:, at] for chunk in chunks] for at in range(body.width)]
+    kept = [
+        at
+        for at, name in enumerate(header.names)
+        if name or any((piece != "").any() for piece in columns[at])
+    ]
+    names, renamed = distinct_names([header.names[at] for at in kept])
+    notes = [*source.notes, *header.notes, *renamed, *summaries, *body.notes()]
+    unnamed = [not header.names[at] for at in kept]
+    return Grid(names, unnamed, [columns[at] for at in kept], np.array(lines), notes)

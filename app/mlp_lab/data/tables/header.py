@@ -1,0 +1,164 @@
+"""Where a table starts, and what its columns are called."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, zip_longest
+
+import numpy as np
+
+from .cells import is_missing, is_value
+from .sources import Row
+from .table import LONGEST_NAME, MOST_COLUMNS, UnreadableError, quoted
+
+MOST_HEADER_ROWS = 4
+JUDGED_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    """Empty where a column has none."""
+    rows: list[list[str]]
+    """As written, so that a repeat is recognized."""
+    valued: list[int]
+    """The columns that hold numbers or dates."""
+    last_line: int
+    notes: list[str]
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def tally(cells: list[str], valued: list[int]) -> tuple[int, int]:
+    """How many values, and how many words, a row has in the columns where values belong."""
+    present = [cells[at] for at in valued if at < len(cells) and not is_missing(cells[at])]
+    values = sum(map(is_value, present))
+    return values, len(present) - values
+
+
+def valued_columns(rows: list[list[str]]) -> list[int]:
+    columns = zip_longest(*rows, fillvalue="")
+    present = ([cell for cell in column if not is_missing(cell)] for column in columns)
+    return [at for at, cells in enumerate(present) if 2 * sum(map(is_value, cells)) > len(cells)]
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Whether these are 0, 1, 2, … or 2019, 2020, …"""
+    if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    return bool((np.diff([int(cell) for cell in cells]) == 1).all())
+
+
+def first_wide_row(rows: list[Row]) -> int:
+    """Titles are narrower than the table, or stand apart from its header."""
+    widths = [len(cells) for _, cells in rows]
+    width = np.median(np.repeat(widths, [filled(cells) for _, cells in rows]))
+    wide = [
+        at
+        for at, (_, cells) in enumerate(rows)
+        if len(cells) >= 0.75 * width and filled(cells) >= min(2, width - 1)
+    ]
+    for at in wide[1:12]:
+        line, cells = rows[at]
+        follows_a_break = line > rows[at - 1][0] + 1
+        below = rows[at + 1 : at + 2 + at - wide[0]]
+        leads_more = len(below) > at - wide[0] and below[-1][0] - line == len(below)
+        is_heading = not any(map(is_value, cells)) and not any(map(is_missing, cells[1:]))
+        if follows_a_break and leads_more and is_heading and any(map(is_value, below[0][1])):
+            return at
+    # With nothing but narrow rows above a wide one, the narrow header is at fault.
+    start = wide[0] if wide else 0
+    above = rows[start - 1][1] if start else []
+    is_adjacent = filled(above) >= 2 and rows[start - 1][0] + 1 == rows[start][0]
+    if is_adjacent and all(map(is_value, rows[start][1][1:-1] or rows[start][1])):
+        return start - (not any(map(is_value, above)))
+    return start
+
+
+def header_rows(rows: list[list[str]], valued: list[int]) -> int:
+    """How many of the first rows are headings."""
+    values, words = tally(rows[0], valued)
+    if valued and not words and values:
+        first, second = ([row[at] for at in valued if at < len(row)] for row in (rows * 2)[:2])
+        is_numbered = counts_up(first) and not counts_up(second)
+        return int(is_numbered and (first[0] == "0" or len(first[0]) == 4))
+    for at, cells in enumerate(rows[1 : MOST_HEADER_ROWS + 1], start=1):
+        values, words = tally(cells, valued)
+        recurs = any(
+            a and a == b for row in rows[at + 1 :] for a, b in zip(cells, row, strict=False)
+        )
+        if values or not words or (recurs and words == 1):
+            return at
+    return 1
+
+
+def merged(left: str, cell: str) -> str:
+    """A heading over several columns is written in the first of them only."""
+    return cell or left
+
+
+def names_from(block: list[list[str]]) -> list[str]:
+    """The row with the most different names, joined to the others if it has a name twice."""
+    index_name = block[-1] if len(block) > 1 and len(block[-1]) == 1 else []
+    block = block[: len(block) - len(index_name)]
+    names = max(block, key=lambda cells: len(set(cells) - {""}))
+    if len(block) > 1 and len(set(names) - {""}) < filled(names):
+        spread = [list(accumulate(cells, merged)) for cells in block]
+        names = [" ".join(filter(None, parts)) for parts in zip_longest(*spread, fillvalue="")]
+    return index_name + names[len(index_name) :]
+
+
+def distinct_names(names: list[str]) -> tuple[list[str], list[str]]:
+    """A different name for every column, and a note if any had to change."""
+    taken: Counter[str] = Counter()
+    result, renamed = [], []
+    for at, written in enumerate(names):
+        name = " ".join(unicodedata.normalize("NFC", written).split())[:LONGEST_NAME]
+        name = base = name or f"column {at + 1}"
+        while name in taken:
+            taken[base] += 1
+            name = f"{base} ({taken[base]})"
+        taken[name] = 1
+        result.append(name)
+        renamed += [quoted(name)] * (name != base)
+    note = f"Columns that repeat a name are called {', '.join(renamed[:5])}"
+    return result, [note + ("." if len(renamed) <= 5 else " and so on.")] if renamed else []
+
+
+def find_header(head: list[Row]) -> Header:
+    """From the first rows that are not empty."""
+    rows = [(line, trimmed(cells)) for line, cells in head]
+    widest = max(len(cells) for _, cells in rows)
+    if widest > MOST_COLUMNS:
+        raise UnreadableError(f"It has {widest:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    start = first_wide_row(rows)
+    table = [cells for _, cells in rows[start : start + MOST_HEADER_ROWS + JUDGED_ROWS]]
+    valued = valued_columns(table[min(MOST_HEADER_ROWS, len(table) // 2) :])
+    size = header_rows(table, valued)
+    first_line, notes = rows[start][0], []
+    if start:
+        title = quoted(" ".join(filter(None, rows[0][1])))
+        notes.append(
+            f"The table starts at line {first_line}. Left out above it: {title}"
+            + ("." if start == 1 else f" and {start - 1} more.")
+        )
+    if not size:
+        notes.append(f"Line {first_line} holds values and no names, so the columns are numbered.")
+        return Header([""] * max(map(len, table)), [], valued, first_line - 1, notes)
+    last_line = rows[start + size - 1][0]
+    if size > 1:
+        notes.append(f"Lines {first_line} to {last_line} were read as one header.")
+    names, body = names_from(table[:size]), table[size:]
+    if all(len(cells) == len(names) + 1 for cells in body) and counts_up([c[0] for c in body]):
+        names = ["", *names]  # R writes no name above its row numbers.
+    unnamed = min(len(head[start][1]), MOST_COLUMNS) - len(names)
+    return Header(names + [""] * unnamed, table[:size], valued, last_line, notes)

@@ -1,0 +1,57 @@
+"""Which kind a column is, when nobody has said."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_lab.engine.arrays import Array
+
+from .written import Written
+
+ID_WORDS = ("id", "pid", "uid", "uuid", "guid", "identifier")
+COUNTER_WORDS = ("order", "index", "row", "no", "nr", "number", "key", "serial", "unnamed", "#")
+TEXT_WORDS = ("comment", "comments", "note", "notes", "remark", "remarks", "description", "text")
+ENOUGH_ROWS = 20  # With fewer, any column may differ in every row.
+
+
+def mostly(written: Written, readable: NDArray[np.bool_]) -> bool:
+    """Whether the cells that cannot be read are slips, or a few words for "unknown"."""
+    good = int(written.counts[readable].sum())
+    bad = written.filled - good
+    if not bad or (bad == 1 and good >= 3):
+        return good > 0
+    if readable.sum() <= 10:  # 0, 1, 2 and 3+ are categories.
+        return bad <= 0.01 * good
+    return bad <= 0.1 * good or ((~readable).sum() <= 3 and readable.sum() >= ENOUGH_ROWS)
+
+
+def numbers_identify(written: Written, values: Array, has_company: bool) -> str | None:
+    """Why these numbers only label the rows, if they do."""
+    rows = written.spread(values, np.nan)
+    rows = rows[~np.isnan(rows)]
+    if len(rows) < 2 or (rows % 1 != 0).any():
+        return None
+    if written.is_called(*ID_WORDS) and len(written.cells) > len(rows) / 2:
+        return "an identifier"
+    is_hinted = written.is_called(*COUNTER_WORDS) or (written.is_unnamed and has_company)
+    starts_a_count = rows.min() in (0, 1)
+    is_complete = len(np.unique(rows)) == len(rows) == np.ptp(rows) + 1
+    is_in_order = (np.diff(rows) == 1).all()
+    if is_complete and is_hinted and (starts_a_count or not written.is_unnamed):
+        return "an identifier: it counts the rows"
+    if is_in_order and starts_a_count and has_company and len(rows) >= ENOUGH_ROWS:
+        return "an identifier: it counts the rows"
+    return None
+
+
+def text_is_no_category(written: Written) -> str | None:
+    """Why this text cannot be learned from as categories, if it cannot."""
+    variety = len(written.cells) / written.filled
+    is_wordy = np.mean([cell.count(" ") for cell in written.sample]) >= 3
+    is_long = written.filled >= ENOUGH_ROWS
+    if is_wordy and (written.is_called(*TEXT_WORDS) or (is_long and variety > 0.5)):
+        return "free text"
+    if written.is_called(*ID_WORDS) and variety > 0.5:
+        return "an identifier"
+    if is_long and variety > 0.9:
+        return "an identifier: nearly every row has its own"
+    return None
