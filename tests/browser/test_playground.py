@@ -177,7 +177,7 @@ def test_settings_in_mid_run_pinning_and_a_students_link(lab):
     press(shown, "Pin this run to compare")
     assert (epoch(shown), scores(shown).split()[7]) == (0, start)
     shown.type("Batch size", 5)
-    expect(shown.root).to_contain_text("Same data, same starting weights. Batch size: 10 → 5.")
+    expect(shown.root).to_contain_text("Same data, same starting weights. Batch size: 20 → 5.")
     press(shown, "Save and share")
     for name in ("Learning rate", "Layers and units"):
         shown.root.get_by_role("checkbox", name=name).check()

@@ -197,7 +197,7 @@ CLAIMS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_each_preset_shows_its_answer_on_most_seeds(name):
-    preset, epochs = PRESETS[name], {"overfit": 150, "spiral": 150, "vanishing": 80}.get(name, 40)
+    preset, epochs = PRESETS[name], {"overfit": 150, "spiral": 150, "vanishing": 120}.get(name, 40)
     shown = [
         CLAIMS[name](
             EXPERIMENT(**preset.settings, seed=seed, epochs=epochs),

@@ -138,7 +138,7 @@ export function diagram(app, room, height) {
           ${ref((canvas) => paint(canvas, layout, layers, featureTiles, lit(app)))}
           @pointermove=${point} @pointerleave=${() => app.look({ hover: undefined })}
           @click=${(/** @type {MouseEvent} */ event) => app.select(weightAt(event))}></canvas>
-        ${inputs(app, layout)} ${layers.map((/** @type {any} */ _, /** @type {number} */ layer) => units(app, layout, layer))}
+        ${app.calmly(() => [inputs(app, layout), [...layers.keys()].map((layer) => units(app, layout, layer))])}
       </div>
       ${pagers(app, layout)}
     </div>

@@ -1,6 +1,6 @@
 // The playground's state, and everything that a reader can do to it.
 /** @import {Changes, Description, Schema, State} from "../kit/types.js" */
-import { render } from "../../vendor/draw.js";
+import { guard, render } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
 import { changed, same, valueAt } from "../kit/state.js";
 import { explainEnding } from "./endings.js";
@@ -13,6 +13,7 @@ import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
 
 const ADDRESS_DELAY_MS = 300;
+const READING_MS = 125;
 /** These take effect on the weights as they are. Any other setting starts the run again. */
 const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
 /** A longer run is handed to the API as its weights, since repeating it may cost too much. */
@@ -243,6 +244,15 @@ export class Playground {
   warn(text, actions) {
     this.notice = { text, actions, isProblem: true };
     this.redraw();
+  }
+
+  /**
+   * During play, numbers change no faster than they can be read, which leaves time for the maps.
+   * @param {() => unknown} draw
+   */
+  calmly(draw) {
+    const moment = this.run.isPlaying ? Math.floor(performance.now() / READING_MS) : {};
+    return guard([moment, this.run.shown, this.view, this.width, this.open.more], draw);
   }
 
   tooLarge = () =>

@@ -14,7 +14,6 @@ import { output } from "./output.js";
 import { leastWidth } from "./wiring.js";
 
 const GAP = 28;
-const READING_MS = 100;
 const ICONS = {
   Play: "M5 2.5v11l9-5.5z",
   Pause: "M4 3h2.5v10H4zM9.5 3H12v10H9.5z",
@@ -108,13 +107,6 @@ function notice(app) {
   </div>`;
 }
 
-/**
- * During play, numbers change no faster than they can be read, which leaves time for the maps.
- * @type {(app: Playground, draw: () => unknown) => unknown}
- */
-const calmly = ({ run, view, width }, draw) =>
-  guard([run.isPlaying ? Math.floor(performance.now() / READING_MS) : {}, view, width], draw);
-
 /** @param {Playground} app */
 function stage(app) {
   const { run } = app;
@@ -129,7 +121,7 @@ function stage(app) {
   const height = isStacked ? clamp(62 * rows, 170, 384) : Math.max(48 * rows, size - 20);
   return html`<div class="board" ?data-stacked=${isStacked}>
     ${diagram(app, room, height)} ${output(app, size)} ${inspector(app, isStacked)}
-    ${calmly(app, () => html`${lossChart(app, room)} ${scores(app)}`)}
+    ${app.calmly(() => html`${lossChart(app, room)} ${scores(app)}`)}
   </div>`;
 }
 
@@ -174,6 +166,6 @@ export function screen(app) {
     ${guard(steady, () => (open.more ? more(app) : nothing))}
     <div class="status">${notice(app)}</div>
     <div class="stage">${run.frame ? stage(app) : nothing}</div>
-    <p class="caption" aria-live=${run.isPlaying ? "off" : "polite"}>${run.frame ? calmly(app, () => caption(app)) : nothing}</p>
+    <p class="caption" aria-live=${run.isPlaying ? "off" : "polite"}>${run.frame ? app.calmly(() => caption(app)) : nothing}</p>
     ${run.frame ? footer(app) : nothing}`;
 }

@@ -121,8 +121,12 @@ def leads(outputs: Array) -> Array:
     return outputs - np.where(outputs == best, second, best)
 
 
+def rounded(values: Array) -> Any:
+    return values.astype(np.float64).round(5).tolist()
+
+
 def short(values: Array) -> Any:
-    """As lists, with the five digits that a picture can use."""
+    """As lists, to five digits however small they are."""
     if values.ndim > 1:
         return [short(row) for row in values]
     return [float(f"{value:.5g}") for value in values.tolist()]
@@ -201,8 +205,8 @@ def picture(network: Network, examples: Examples, view: View) -> Picture:
         layers.append(
             LayerFrame(
                 first=units.start,
-                weights=short(layer.weights[units, sources]),
-                bias=short(layer.bias[units]),
+                weights=rounded(layer.weights[units, sources]),
+                bias=rounded(layer.bias[units]),
                 tiles=tiles_of(thumbnails[index][:, units], side),
                 dead=dead[index],
                 gradients=short(gradient.layers[index].weights[units, sources])

@@ -82,8 +82,8 @@ class Settings(Model):
     seed: fields.Seed = 0
     """Draws the starting weights, the order of the batches and the dropout masks."""
     optimizer: fields.Optimizer = "sgd"
-    learning_rate: fields.LearningRate = 0.03
-    batch_size: fields.BatchSize = 10
+    learning_rate: fields.LearningRate = 0.05
+    batch_size: fields.BatchSize = 20
     l1: Annotated[float, slider("L1 strength", 0, 0.05, 0.001, limits=(0, 1e6))] = 0
     l2: Annotated[float, slider("L2 strength", 0, 0.2, 0.001, limits=(0, 1e6))] = 0
     weight_decay: Annotated[float, slider("Weight decay", 0, 1, 0.01, limits=(0, 1e6))] = 0
