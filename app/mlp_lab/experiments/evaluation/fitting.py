@@ -1,0 +1,50 @@
+"""One fold's whole procedure: learn the preparation, then fit each model on what it makes."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+
+from . import baselines
+from .features import Preparation
+from .mlp import Ensemble
+from .options import Options
+from .problem import Problem
+from .results import ModelName
+
+MODELS: tuple[ModelName, ...] = ("constant", "linear", "boosting", "mlp")
+
+
+@dataclass(slots=True)
+class Fitted:
+    problem: Problem
+    train: Array
+    options: Options
+    models: dict[ModelName, baselines.Predict] = field(default_factory=dict)
+    diverged_at: int | None = None
+    preparation: Preparation = field(init=False)
+
+    def __post_init__(self) -> None:
+        standardize = self.options.standardize
+        self.preparation = Preparation(self.problem.predictors, self.train, standardize)
+
+    def features(self, rows: Array) -> Array:
+        return self.preparation.features(self.problem.predictors, rows)
+
+    def fit(self, name: ModelName, x: Array) -> Generator[float, None, None]:
+        """Add a model, given the training rows' features. Yields the share done."""
+        target, seed = self.problem.target, self.options.seed
+        y, classify = target.values[self.train], bool(target.classes)
+        if name == "constant" or np.ptp(y) == 0:
+            self.models[name] = baselines.constant(y, classify)
+        elif name == "linear":
+            self.models[name] = baselines.linear(x, y, classify, np.random.default_rng(seed))
+        elif name == "boosting":
+            one_hot = self.preparation.one_hot_places
+            self.models[name] = baselines.boosting(x, y, classify, one_hot, seed)
+        else:
+            ensemble = Ensemble(self.options, x, y, len(target.classes))
+            yield from ensemble.fit(x, y)
+            self.models[name], self.diverged_at = ensemble, ensemble.diverged_at

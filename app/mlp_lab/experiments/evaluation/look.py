@@ -1,0 +1,83 @@
+"""What can be seen before any model is compared."""
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from mlp_lab.engine.arrays import Array
+
+from .baselines import quietly
+from .features import Predictor, most_categories
+from .problem import Problem
+from .results import Data, Histogram, Look, Validation
+from .target import Target
+
+BINS, SHOWN_ROWS, PROBED_ROWS = 40, 120, 2000
+LEFT_OVER = 0.02  # A give-away leaves no more than this share of the constant's error.
+
+
+def histogram(values: Array) -> Histogram:
+    edges = np.linspace(values.min(), values.max(), BINS + 1)
+    z = (values - values.mean()) / (values.std() or 1)
+    return Histogram(
+        edges=edges.tolist(),
+        counts=np.histogram(values, edges)[0].tolist(),
+        mean=values.mean(),
+        median=float(np.median(values)),
+        skewness=np.mean(z**3),
+    )
+
+
+def look(target: Target) -> Look:
+    if target.classes:
+        return Look(classes=list(target.classes), class_counts=np.bincount(target.values).tolist())
+    values = target.in_own_units(target.values)
+    logs = histogram(np.log(values)) if values.min() > 0 else None
+    return Look(histogram=histogram(values), log_histogram=logs)
+
+
+def validation(problem: Problem) -> Validation:
+    count, clock = len(problem.kept), problem.clock
+    holder = np.full(count, -1)
+    for index, fold in enumerate(problem.folds):
+        holder[fold.held_out] = index
+    if clock:
+        holder = holder[np.argsort(clock.values, kind="stable")]
+    return Validation(
+        split="time" if clock else "stratified" if problem.target.classes else "shuffled",
+        date_column=clock.column if clock else None,
+        train_rows=[len(fold.train) for fold in problem.folds],
+        held_out_rows=[len(fold.held_out) for fold in problem.folds],
+        sample=holder[np.linspace(0, count - 1, min(count, SHOWN_ROWS)).astype(int)].tolist(),
+    )
+
+
+@quietly()
+def giveaways(problem: Problem) -> list[str]:
+    """Columns from which alone a tree, fitted on some rows, all but gets the others right."""
+    rows = np.random.default_rng(0).permutation(len(problem.kept))[:PROBED_ROWS]
+    fitting, classify = np.arange(len(rows)) % 3 > 0, bool(problem.target.classes)
+    y = problem.target.values[rows] if classify else rankdata(problem.target.values[rows])
+    judged = y[~fitting]
+    constant = 1 - np.bincount(judged).max() / len(judged) if classify else judged.var()
+
+    def gives_away(predictor: Predictor) -> bool:
+        x = rankdata(np.nan_to_num(predictor.values[rows], nan=-np.inf))[:, None]
+        kind = DecisionTreeClassifier if classify else DecisionTreeRegressor
+        guess = kind(max_leaf_nodes=64).fit(x[fitting], y[fitting]).predict(x[~fitting])
+        error = np.mean(guess != judged if classify else np.square(guess - judged))
+        return bool(error < LEFT_OVER * constant)
+
+    return list(dict.fromkeys(each.column for each in problem.predictors if gives_away(each)))
+
+
+def data(problem: Problem) -> Data:
+    numbers = [each.values for each in problem.predictors if not each.categories]
+    return Data(
+        numbers=[np.where(np.isnan(each), None, each).tolist() for each in numbers],  # type: ignore[call-overload]
+        categories=[each.values.tolist() for each in problem.predictors if each.categories],
+        most_categories=most_categories(problem.predictors),
+        target=problem.target.values.tolist(),
+        train=[fold.train.tolist() for fold in problem.folds],
+        held_out=[fold.held_out.tolist() for fold in problem.folds],
+    )

@@ -1,0 +1,60 @@
+"""Our model: a few small networks, trained as one stack, whose outputs are averaged."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.initialization import Initialization, initialize
+from mlp_lab.engine.penalties import Penalty
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.stacks import stack
+from mlp_lab.engine.training import Recipe, Run, train
+
+from .options import Options
+
+PREDICTED_AT_ONCE = 4096
+
+
+class Ensemble:
+    def __init__(self, options: Options, x: Array, y: Array, classes: int) -> None:
+        """`classes` is 0 for regression."""
+        self.classes = classes
+        self.epochs = options.epochs_for(*x.shape)
+        centers = options.center_target and not classes
+        self.mean, self.deviation = (y.mean(), y.std() or 1.0) if centers else (0.0, 1.0)
+        random = np.random.default_rng(options.seed)
+        architecture = options.architecture(x.shape[1], classes or 1)
+        starts = [
+            initialize(architecture, Initialization(), random) for _ in range(options.networks)
+        ]
+        self.run = Run.start(stack(starts), "adam")
+        self.recipe = Recipe(
+            "cross_entropy" if classes else "mse",
+            "adam",
+            options.learning_rate,
+            options.batch_size_for(len(x)),
+            Penalty(l1=options.l1 / len(x)),
+            cosine_epochs=self.epochs,
+            seed=options.seed,
+        )
+
+    def fit(self, x: Array, y: Array) -> Iterator[float]:
+        """Yields the share done."""
+        if not self.classes:
+            y = ((y - self.mean) / self.deviation).clip(-1e30, 1e30).astype(np.float32)[:, None]
+        for epoch in train(self.run, self.recipe, x, y, self.epochs):
+            yield epoch / self.epochs
+
+    @property
+    def diverged_at(self) -> int | None:
+        return min(filter(None, self.run.diverged_at.tolist()), default=None)
+
+    @np.errstate(all="ignore")
+    def __call__(self, x: Array) -> Array:
+        parts = np.split(x, range(PREDICTED_AT_ONCE, len(x), PREDICTED_AT_ONCE))
+        outputs = np.concatenate([predict(self.run.network, part).mean(axis=0) for part in parts])
+        outputs = np.nan_to_num(outputs).astype(float)
+        if self.classes:
+            return outputs.argmax(axis=-1)
+        return self.mean + self.deviation * outputs[:, 0]

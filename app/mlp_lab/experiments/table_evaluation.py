@@ -1,0 +1,34 @@
+"""The claim: on a table, the steps matter more than the model."""
+
+from mlp_lab.engine.penalties import Penalty
+from mlp_lab.engine.training import steps
+
+from .common.experiment import Experiment, Running
+from .evaluation.features import CategoryCoding, NumberCoding
+from .evaluation.options import Options
+from .evaluation.results import Evaluation
+
+
+def run(request: Options) -> Running[Evaluation]:
+    """Cross-validate a constant, a linear model, boosting and an MLP on a table.
+
+    Send a multipart form with `file`, `target` and, as JSON, `options`. Without a file it runs
+    on the Ames house sales. Nothing that is uploaded is stored.
+    """
+    from .evaluation.workflow import evaluate  # pandas and scikit-learn are slow to load.
+
+    return evaluate(request)
+
+
+EXPERIMENT = Experiment(
+    "table-evaluation",
+    Options,
+    Evaluation,
+    run,
+    engine=[NumberCoding, CategoryCoding, Penalty, steps],
+    figures={
+        "house-prices": "What is a house worth?",
+        "own-table": "Does an MLP help on your own table?",
+    },
+    examples={"Only read the table": {"compare": False}},
+)
