@@ -44,6 +44,6 @@ def judge(scores: dict[ModelName, list[float]], target: Target) -> Verdict:
     )
     if gains.mean() > margin:
         return Verdict(outcome="holds", reason=f"{facts}, by more than the folds disagree.")
-    if gains.mean() < -margin:
+    if gains.mean() < -margin or np.all(gains < 0):  # A few wild folds must not excuse a rout.
         return Verdict(outcome="broken", reason=f"{facts}. Use {NAMES[rival]} here.")
     return Verdict(outcome="unclear", reason=f"{facts}: too close or too uneven to name a winner.")

@@ -1,0 +1,140 @@
+/** @import {Definition, Scene} from "../kit/types.js" */
+import { html, live, nothing } from "../../vendor/draw.js";
+import { columnTable, readingChoice } from "../kit/column-table.js";
+import { dropZone, NO_CORRECTIONS } from "../kit/drop-zone.js";
+import { count } from "../kit/format.js";
+import { download } from "../kit/share.js";
+import { targetChart } from "./table/look.js";
+import { cut, MODELS } from "./table/shared.js";
+import { caption, MLP_SETTINGS, STEPS, stageOf, view, workflow } from "./table/workflow.js";
+
+const SKEWED = 1;
+const ABOUT_TARGET = { log_target: false, task: "auto", line: null, vary: null };
+const NEW_FILE = {
+  ...ABOUT_TARGET,
+  target: null,
+  predict_file: null,
+  corrections: NO_CORRECTIONS,
+  split: "auto",
+  compare: false,
+  stage: "look",
+};
+
+/** @param {Scene} scene */
+function targetPicker({ result, state, set }) {
+  /** @type {string[]} */
+  const names = result.columns
+    .filter((/** @type {any} */ { kind }) => kind === "number" || kind === "category")
+    .map((/** @type {any} */ { name }) => name);
+  const chosen = state.target ?? (state.compare ? result.target : null);
+  /** @param {Event} event */
+  const pick = (event) => {
+    const target = names[/** @type {HTMLSelectElement} */ (event.target).selectedIndex - 1];
+    set({ ...ABOUT_TARGET, target, compare: true, stage: "compare" });
+  };
+  return html`<label class="control target" ?data-wanted=${!chosen}><span class="label">Column to predict</span>
+    <span class="inputs"><select aria-label="Column to predict" @change=${pick}>
+      <option disabled .selected=${live(!chosen)}>Choose a column…</option>
+      ${names.map((name) => html`<option .selected=${live(name === chosen)}>${name}</option>`)}
+    </select></span></label>`;
+}
+
+/** @param {Scene} scene */
+function reading(scene) {
+  const { target, giveaways, file_rows } = scene.result;
+  const roles = [[target, "target"], ...giveaways.map((/** @type {string} */ name) => [name, "give-away"])];
+  return columnTable(scene, { ...scene.result, rows: file_rows }, Object.fromEntries(roles));
+}
+
+/** What a reader should know before believing the scores. @param {Scene} scene */
+function warnings({ result, state, set }) {
+  const giveaways = result.giveaways.map((/** @type {string} */ name) => {
+    const kinds = { ...state.corrections.kinds, [name]: "ignored" };
+    return html`<p class="warning"><b>“${name}” gives the target away:</b> alone, it predicts it almost
+      perfectly. If it would not be known in time, the scores mean nothing.
+      <button aria-label="Leave out ${name}" @click=${() => set({ "corrections.kinds": kinds })}>Leave it out</button></p>`;
+  });
+  const { histogram, log_histogram: logs } = result.look;
+  const wantsLog = result.metric === "rmse" && logs && histogram.skewness > SKEWED + Math.abs(logs.skewness);
+  const advice = html`<p class="advice">A few very large values of “${result.target}” will dominate the error.
+    <button @click=${() => set({ log_target: true })}>Fit its log</button></p>`;
+  return html`${giveaways} ${wantsLog ? advice : nothing}`;
+}
+
+/** @param {string[]} notes */
+const noteList = (notes) => html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;
+
+/** @param {Scene} scene */
+function secondFile(scene) {
+  if (!scene.state.file) {
+    return html`<p class="advice">To get predictions as a file, first drop in a table to train on.</p>`;
+  }
+  const zone = dropZone(scene, {
+    field: "predict_file",
+    label: "Drop a second file to predict its rows",
+    hint: "The same columns, with or without the target.",
+  });
+  const { predictions } = scene.result;
+  if (!predictions || scene.shown.predict_file !== scene.state.predict_file) return zone;
+  const { csv, first_rows, model, rows, notes } = predictions;
+  const save = () => download(new Blob([csv], { type: "text/csv" }), "predictions.csv");
+  /** @param {string[]} cells */
+  const row = ([key, value]) => html`<tr><th>${cut(key, 24)}</th><td>${cut(value, 24)}</td></tr>`;
+  return html`${zone}<div class="delivery">
+    <table class="list"><thead>${row(first_rows[0])}</thead><tbody>${first_rows.slice(1).map(row)}</tbody></table>
+    <div><p>${count(rows, "prediction")} by <b>${MODELS[model].name}</b>, fitted on all
+        ${count(scene.result.rows, "row")} of the first file.</p>
+      <div class="beneath transport">${scene.control("predict_with", { labels: { mlp: "MLP" } })}
+        <button class="primary" @click=${save}>Download the CSV</button></div>
+      ${noteList(notes)}</div>
+  </div>`;
+}
+
+const OWN_STEPS = {
+  ...STEPS,
+  look: { ...STEPS.look, draw: (/** @type {Scene} */ s) => html`${targetChart(s)} ${reading(s)}` },
+  predict: {
+    ...STEPS.predict,
+    draw: (/** @type {Scene} */ s) => html`${secondFile(s)} ${STEPS.predict.draw(s)}`,
+  },
+};
+
+/** The picture of one file must never stand under the name of another. @param {Scene} scene */
+const isStale = ({ state, shown }) => state.file !== shown.file;
+
+/** @param {Scene} scene */
+function body(scene) {
+  if (isStale(scene)) {
+    return html`<div class="beneath unread">
+      ${readingChoice(scene, "date_order")} ${readingChoice(scene, "decimal_mark")}</div>`;
+  }
+  if (!scene.result.target) return reading(scene);
+  return html`${warnings(scene)} ${workflow(scene, OWN_STEPS)}
+    ${stageOf(scene) === "look" ? nothing : noteList(scene.result.notes)}`;
+}
+
+/** @param {Scene} scene */
+function firstFile(scene) {
+  // Without a file there is the example, whose target is known.
+  const example = { compare: true, log_target: true, stage: "compare" };
+  /** @type {Scene["set"]} */
+  const set = (changes) => scene.set(changes.file ? changes : { ...changes, ...example });
+  const hint = "CSV, TSV or xlsx, up to 50 MB. Nothing is stored. Until then, here is the Ames table.";
+  return dropZone({ ...scene, set }, { resets: NEW_FILE, hint });
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["log_target", "split", "seed"],
+  more: ["task", "standardize", "center_target", ...MLP_SETTINGS, "folds"],
+  start: { log_target: true },
+  view: view("compare"),
+  aboutFile: ["compare", "task", "split", "log_target", "line", "vary"],
+  draw: (scene) =>
+    html`<div class="intake">${firstFile(scene)} ${isStale(scene) ? nothing : targetPicker(scene)}</div>
+      ${body(scene)}`,
+  caption(scene) {
+    if (isStale(scene)) return "";
+    return scene.result.target ? caption(scene) : "Check how each column was read, then choose the one to predict.";
+  },
+};

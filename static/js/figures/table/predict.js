@@ -1,0 +1,97 @@
+// Step 6: each model's answer for a row that it never saw, as one of the row's numbers is dragged.
+/** @import {Scene} from "../../kit/types.js" */
+import { html, scaleLinear, svg } from "../../../vendor/draw.js";
+import { linePath, panel, spread, xAxis, yAxis } from "../../kit/chart.js";
+import { handle } from "../../kit/drag.js";
+import { amount, brief, cut, followed, MODELS, rowPicker } from "./shared.js";
+
+const HEIGHT = 350;
+
+/** The curve in view, and the place on it that the handle is nearest to. @param {Scene} scene */
+function position(scene) {
+  const example = followed(scene);
+  /** @type {any[]} */
+  const curves = example.what_if;
+  const curve = curves.find(({ column }) => column === scene.state.vary) ?? curves[0];
+  if (!curve) return { example };
+  const key = `${example.line} ${curve.column}`;
+  const wanted = scene.local.dragged?.key === key ? scene.local.dragged.value : curve.value;
+  const distances = curve.values.map((/** @type {number} */ value) => Math.abs(value - wanted));
+  return { example, curve, key, wanted, index: distances.indexOf(Math.min(...distances)) };
+}
+
+/** @param {Scene} scene */
+function whatIf(scene) {
+  const { example, curve, key, wanted, index } = position(scene);
+  const { width, local, redraw } = scene;
+  const { values, predictions } = curve;
+  const names = Object.keys(MODELS);
+  const all = [example.actual, ...names.flatMap((name) => predictions[name])];
+  const x = scaleLinear([values[0], values.at(-1)], [52, width - 132]);
+  const y = scaleLinear([Math.min(...all), Math.max(...all)], [HEIGHT - 46, 32]).nice();
+  const ends = spread(names.map((name) => y(predictions[name].at(-1))), 32, HEIGHT - 46, 17);
+  const lines = names.map((name, i) => {
+    const { color, name: title } = MODELS[name];
+    return svg`<path class="line ${name === "mlp" ? "bold" : ""}" stroke=${color}
+        d=${linePath(x, y, values, predictions[name])} />
+      <circle cx=${x(values[index])} cy=${y(predictions[name][index])} r="4" fill=${color} />
+      <text class="direct" x=${width - 124} y=${ends[i]} dy="0.35em" fill=${color}
+        >${title} ${brief(Number(predictions[name][index].toPrecision(3)))}</text>`;
+  });
+  const step = (values.at(-1) - values[0]) / (values.length - 2) || 1;
+  const isRight = x(curve.value) > (width - 80) / 2;
+  return panel(
+    width,
+    HEIGHT,
+    `Predictions as ${curve.column} changes`,
+    svg`${yAxis(x, y, `Predicted ${cut(scene.result.target, 30)}`, { format: brief })}
+      ${xAxis(x, y, cut(curve.column, 36), { format: brief })}
+      <path class="reference" d="M${x(values[index])} 32V${HEIGHT - 46}" /> ${lines}
+      <path class="actual" d="M${x(curve.value)} ${y(example.actual) - 6}l6 6-6 6-6-6z" />
+      <text class="direct" x=${x(curve.value) + (isRight ? -10 : 10)} y=${y(example.actual) - 10}
+        text-anchor=${isRight ? "end" : "start"}>actual</text>
+      ${handle({
+        label: curve.column,
+        x,
+        y,
+        at: [wanted, y.domain()[0]],
+        along: "x",
+        step: [step, 1],
+        move(value) {
+          local.dragged = { key, value };
+          redraw();
+        },
+      })}`,
+  );
+}
+
+/** @param {any} example */
+const answers = ({ actual, predictions }) =>
+  html`<table class="list"><thead><tr><th>Actual</th><td>${amount(actual)}</td></tr></thead>
+    <tbody>${Object.entries(MODELS).map(
+      ([key, { name, color }]) =>
+        html`<tr><th style="color: ${color}">${name}</th><td>${amount(predictions[key])}</td></tr>`,
+    )}</tbody></table>`;
+
+/** @type {import("./shared.js").Step} */
+export default {
+  title: "Predict",
+  summary: (scene) => cut(amount(followed(scene).predictions.mlp), 16),
+  ready: (result) => result.inspection,
+  draw(scene) {
+    const { example, curve } = position(scene);
+    const columns = example.what_if.map((/** @type {any} */ { column }) => column);
+    const labels = Object.fromEntries(columns.map((/** @type {string} */ c) => [c, cut(c, 24)]));
+    return html`${curve ? whatIf(scene) : answers(example)}
+      <div class="beneath">${rowPicker(scene)} ${curve && scene.control("vary", { enum: columns, labels })}</div>`;
+  },
+  caption(scene) {
+    const { example, curve, index } = position(scene);
+    const told = `For line ${example.line}, which it never saw, the MLP says
+      ${amount(example.predictions.mlp)}. The truth is ${amount(example.actual)}.`;
+    if (!curve) return told;
+    if (curve.values[index] === curve.value) return `${told} Drag the handle to change its ${curve.column}.`;
+    return `${told} With ${curve.column} at ${amount(curve.values[index])} in place of
+      ${amount(curve.value)}, it says ${amount(curve.predictions.mlp[index])}.`;
+  },
+};

@@ -1,0 +1,78 @@
+// What the steps of the table workflow have in common.
+/** @import {Scene} from "../../kit/types.js" */
+import { html } from "../../../vendor/draw.js";
+import { NARROW } from "../../kit/chart.js";
+import { number, percent } from "../../kit/format.js";
+
+/**
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {(scene: Scene) => string} summary A few words for its tab.
+ * @property {(result: any) => unknown} ready Whether the result has come far enough to draw it.
+ * @property {(scene: Scene) => unknown} draw
+ * @property {(scene: Scene) => unknown} caption
+ */
+
+export const GAP = 44;
+
+/** @type {Record<string, {name: string, color: string}>} */
+export const MODELS = {
+  constant: { name: "Constant", color: "var(--baseline)" },
+  linear: { name: "Linear", color: "var(--pink)" },
+  boosting: { name: "Boosting", color: "var(--green)" },
+  mlp: { name: "MLP", color: "var(--positive)" },
+};
+
+/** @type {Record<string, string>} */
+export const METRICS = { rmse: "RMSE", log_rmse: "Log RMSE", accuracy: "Accuracy" };
+
+/** @type {(metric: string, value: number) => string} */
+export function score(metric, value) {
+  if (metric === "accuracy") return percent(value, 1);
+  return metric === "log_rmse" && value < 10 ? value.toFixed(3) : number(value);
+}
+
+/** A value of the target, or a class. @param {number | string} value */
+export function amount(value) {
+  if (typeof value === "string") return value;
+  const isLarge = Math.abs(value) >= 1e3 && Math.abs(value) < 1e12;
+  return isLarge ? Math.round(value).toLocaleString("en-US").replace("-", "−") : number(value, 4);
+}
+
+/** For ticks. @param {number} value */
+export function brief(value) {
+  const size = Math.abs(value);
+  if (size < 1e4 || size >= 1e9) return number(value, 4).replace(",", "");
+  return size < 1e6 ? `${number(value / 1e3)}k` : `${number(value / 1e6)}M`;
+}
+
+/** @type {(text: string, length: number) => string} */
+export const cut = (text, length) =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+/** The width of each of two panels, which stack on a phone. @param {Scene} scene */
+export const half = ({ width }) => (width < NARROW ? width : Math.floor((width - GAP) / 2));
+
+/** @type {(scene: Scene, left: unknown, right: unknown) => unknown} */
+export const pair = (scene, left, right) =>
+  html`<div class="panels" style="gap: 18px ${GAP}px">${[left, right].map(
+    (content) => html`<div style="width: ${half(scene)}px">${content}</div>`,
+  )}</div>`;
+
+/** The row that is being followed. @param {Scene} scene */
+export function followed({ result, state }) {
+  const { examples } = result.inspection;
+  return examples.find((/** @type {any} */ each) => each.line === state.line) ?? examples[0];
+}
+
+/** @param {Scene} scene */
+export function rowPicker(scene) {
+  const { examples, misses } = scene.result.inspection;
+  const lines = examples.map((/** @type {any} */ each) => each.line);
+  const labels = examples.map((/** @type {any} */ { line, actual }) => {
+    const isMiss = misses.some((/** @type {any} */ miss) => miss.line === line);
+    return [line, `Line ${line}: ${cut(amount(actual), 18)}${isMiss ? ", a miss" : ""}`];
+  });
+  const shown = { enum: lines, labels: Object.fromEntries(labels) };
+  return scene.control("line", shown);
+}

@@ -1,0 +1,54 @@
+// Step 3: which rows each fold trains on, and which it is scored on.
+import { html, scaleLinear, svg } from "../../../vendor/draw.js";
+import { NARROW, panel, xAxis } from "../../kit/chart.js";
+import { count, number } from "../../kit/format.js";
+import { brief, METRICS, score } from "./shared.js";
+
+/** @type {Record<string, string>} */
+const METHODS = {
+  shuffled: "The rows are shuffled and dealt out, so each is held out exactly once.",
+  stratified: "The rows are shuffled and dealt out class by class, so every fold has the same mix.",
+  time: "Each fold trains on the past and is scored on the stretch that comes next.",
+};
+
+/** @type {import("./shared.js").Step} */
+export default {
+  title: "Validate",
+  summary: ({ result: { validation } }) =>
+    `${count(validation.train_rows.length, "fold")}${validation.split === "time" ? " in time" : ""}`,
+  ready: (result) => result.validation,
+  draw({ result, width }) {
+    const { split, sample, train_rows, held_out_rows } = result.validation;
+    const pitch = Math.min(66, Math.max(44, 330 / train_rows.length));
+    const bottom = 22 + pitch * train_rows.length;
+    const x = scaleLinear([0, result.rows], [2, width - 64]);
+    const step = (width - 66) / sample.length;
+    const folds = train_rows.map((/** @type {number} */ trained, /** @type {number} */ fold) => {
+      const marks = sample.map((/** @type {number} */ holder, /** @type {number} */ i) => {
+        const rest = split === "time" && holder > fold ? "unused" : "trains";
+        return svg`<rect class=${holder === fold ? "held" : rest} x=${2 + i * step} y="20"
+          width=${step - (width < NARROW ? 0.5 : 2)} height=${pitch - 30} rx="1.5" />`;
+      });
+      const value = result.fold_scores.mlp?.[fold];
+      return svg`<g transform="translate(0 ${22 + fold * pitch})">
+        <text x="2" y="13"><tspan font-weight="600">Fold ${fold + 1}</tspan>
+          <tspan class="note"> fits on ${number(trained, 7)}, scores on ${number(held_out_rows[fold], 7)}</tspan></text>
+        ${marks}
+        <text class="direct" x=${width} y=${pitch / 2 + 10} text-anchor="end" fill="var(--positive)"
+          >${value === undefined ? "…" : score(result.metric, value)}</text></g>`;
+    });
+    const order = `Rows, in ${split === "time" ? "time" : "the file’s"} order (a sample)`;
+    return html`${panel(
+      width,
+      bottom + 44,
+      "The rows of each fold",
+      svg`<text class="axis-label" x=${width} y="14" text-anchor="end">The MLP’s ${METRICS[result.metric].replace(/^[LA]/, (c) => c.toLowerCase())}</text>
+        ${folds} ${xAxis(x, scaleLinear([0, 1], [bottom, 0]), order, { format: brief })}`,
+    )}
+      <p class="legend"><span><i class="swatch trains"></i> fitted on</span>
+        <span><i class="swatch held"></i> held out</span></p>`;
+  },
+  caption: ({ result }) =>
+    `${METHODS[result.validation.split]} Medians, means, categories, the linear model’s penalty
+    and every weight are learned afresh in each fold, from its gray rows alone.`,
+};
