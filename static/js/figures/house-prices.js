@@ -7,7 +7,11 @@ export default {
   start: { log_target: true },
   view: view("look"),
   tries: [
-    { label: "leave the target uncentered", set: { center_target: false, stage: "compare" }, breaks: true },
+    {
+      label: "leave the target uncentered",
+      set: { center_target: false, stage: "compare" },
+      breaks: true,
+    },
     { label: "skip standardizing", set: { standardize: false, stage: "compare" }, breaks: true },
   ],
   draw: (scene) => workflow(scene),

@@ -42,7 +42,10 @@ function targetPicker({ result, state, set }) {
 /** @param {Scene} scene */
 function reading(scene) {
   const { target, giveaways, file_rows } = scene.result;
-  const roles = [[target, "target"], ...giveaways.map((/** @type {string} */ name) => [name, "give-away"])];
+  const roles = [
+    [target, "target"],
+    ...giveaways.map((/** @type {string} */ name) => [name, "give-away"]),
+  ];
   return columnTable(scene, { ...scene.result, rows: file_rows }, Object.fromEntries(roles));
 }
 
@@ -55,14 +58,16 @@ function warnings({ result, state, set }) {
       <button aria-label="Leave out ${name}" @click=${() => set({ "corrections.kinds": kinds })}>Leave it out</button></p>`;
   });
   const { histogram, log_histogram: logs } = result.look;
-  const wantsLog = result.metric === "rmse" && logs && histogram.skewness > SKEWED + Math.abs(logs.skewness);
+  const wantsLog =
+    result.metric === "rmse" && logs && histogram.skewness > SKEWED + Math.abs(logs.skewness);
   const advice = html`<p class="advice">A few very large values of “${result.target}” will dominate the error.
     <button @click=${() => set({ log_target: true })}>Fit its log</button></p>`;
   return html`${giveaways} ${wantsLog ? advice : nothing}`;
 }
 
 /** @param {string[]} notes */
-const noteList = (notes) => html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;
+const noteList = (notes) =>
+  html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;
 
 /** @param {Scene} scene */
 function secondFile(scene) {
@@ -119,7 +124,8 @@ function firstFile(scene) {
   const example = { compare: true, log_target: true, stage: "compare" };
   /** @type {Scene["set"]} */
   const set = (changes) => scene.set(changes.file ? changes : { ...changes, ...example });
-  const hint = "CSV, TSV or xlsx, up to 50 MB. Nothing is stored. Until then, here is the Ames table.";
+  const hint =
+    "CSV, TSV or xlsx, up to 50 MB. Nothing is stored. Until then, here is the Ames table.";
   return dropZone({ ...scene, set }, { resets: NEW_FILE, hint });
 }
 
@@ -135,6 +141,8 @@ export default {
       ${body(scene)}`,
   caption(scene) {
     if (isStale(scene)) return "";
-    return scene.result.target ? caption(scene) : "Check how each column was read, then choose the one to predict.";
+    return scene.result.target
+      ? caption(scene)
+      : "Check how each column was read, then choose the one to predict.";
   },
 };

@@ -41,19 +41,27 @@ def constant(y: Array, classify: bool) -> Predict:
     return lambda x: np.full(len(x), answer)
 
 
+def tuning_rows(count: int, seed: int) -> Array:
+    return np.random.default_rng(seed).permutation(count)[:TUNING_ROWS]
+
+
 @quietly()
-def linear(x: Array, y: Array, classify: bool, random: np.random.Generator) -> Predict:
-    """Ridge or logistic regression, with the penalty chosen among the training rows."""
-    sample = random.permutation(len(x))[:TUNING_ROWS]
-    if classify:
-        freedom = best_freedom(x[sample], y[sample])
-        return LogisticRegression(C=freedom).fit(x, y).predict
+def ridge(x: Array, y: Array, without_limits: Callable[[Array], Array], seed: int) -> Predict:
+    """Leave-one-out among the training rows chooses the penalty, and whether to keep the limits."""
     mean, deviation = y.mean(), y.std()
-    z = (y - mean) / deviation
-    model = RidgeCV(RIDGE_PENALTIES).fit(x[sample].astype(float), z[sample])  # leave-one-out
+    z, sample = (y - mean) / deviation, tuning_rows(len(x), seed)
+    views: list[Callable[[Array], Array]] = [np.asarray, without_limits]
+    tuned = [RidgeCV(RIDGE_PENALTIES).fit(v(x[sample]).astype(float), z[sample]) for v in views]
+    view, model = max(zip(views, tuned, strict=True), key=lambda pair: pair[1].best_score_)
     if len(sample) < len(x):
-        model = Ridge(model.alpha_).fit(x, z.astype(x.dtype))
-    return lambda x: mean + deviation * model.predict(x).astype(float)
+        model = Ridge(model.alpha_).fit(view(x), z.astype(x.dtype))
+    return lambda x: mean + deviation * model.predict(view(x)).astype(float)
+
+
+@quietly()
+def logistic(x: Array, y: Array, seed: int) -> Predict:
+    sample = tuning_rows(len(x), seed)
+    return LogisticRegression(C=best_freedom(x[sample], y[sample])).fit(x, y).predict
 
 
 def best_freedom(x: Array, y: Array) -> float:

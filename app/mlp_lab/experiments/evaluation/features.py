@@ -110,6 +110,17 @@ class Preparation:
             coding.write(predictor.values[rows], features[:, place])
         return features
 
+    def without_limits(self, features: Array) -> Array:
+        """A copy with the soft limits undone. They tame outliers, but bend a straight line."""
+        at = [
+            place.start
+            for coding, place in zip(self.codings, self.places, strict=True)
+            if isinstance(coding, NumberCoding) and coding.deviation is not None
+        ]
+        plain = features.copy()
+        plain[:, at] /= np.sqrt(np.maximum(1 - np.square(plain[:, at] / SOFT_LIMIT), 1e-6))
+        return plain
+
     @property
     def one_hot_places(self) -> list[slice]:
         pairs = zip(self.codings, self.places, strict=True)

@@ -1,6 +1,6 @@
 """One fold's whole procedure: learn the preparation, then fit each model on what it makes."""
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,14 +33,16 @@ class Fitted:
     def features(self, rows: Array) -> Array:
         return self.preparation.features(self.problem.predictors, rows)
 
-    def fit(self, name: ModelName, x: Array) -> Generator[float, None, None]:
+    def fit(self, name: ModelName, x: Array) -> Iterator[float]:
         """Add a model, given the training rows' features. Yields the share done."""
         target, seed = self.problem.target, self.options.seed
         y, classify = target.values[self.train], bool(target.classes)
         if name == "constant" or np.ptp(y) == 0:
             self.models[name] = baselines.constant(y, classify)
+        elif name == "linear" and classify:
+            self.models[name] = baselines.logistic(x, y, seed)
         elif name == "linear":
-            self.models[name] = baselines.linear(x, y, classify, np.random.default_rng(seed))
+            self.models[name] = baselines.ridge(x, y, self.preparation.without_limits, seed)
         elif name == "boosting":
             one_hot = self.preparation.one_hot_places
             self.models[name] = baselines.boosting(x, y, classify, one_hot, seed)

@@ -68,7 +68,10 @@ def giveaways(problem: Problem) -> list[str]:
         error = np.mean(guess != judged if classify else np.square(guess - judged))
         return bool(error < LEFT_OVER * constant)
 
-    return list(dict.fromkeys(each.column for each in problem.predictors if gives_away(each)))
+    # Among shuffled rows, the date of any smooth series would seem to give it away.
+    clock = problem.clock.column if problem.clock else None
+    suspects = [each for each in problem.predictors if each.column != clock]
+    return list(dict.fromkeys(each.column for each in suspects if gives_away(each)))
 
 
 def data(problem: Problem) -> Data:

@@ -22,7 +22,8 @@ class Ensemble:
         self.classes = classes
         self.epochs = options.epochs_for(*x.shape)
         centers = options.center_target and not classes
-        self.mean, self.deviation = (y.mean(), y.std() or 1.0) if centers else (0.0, 1.0)
+        self.mean = float(y.mean()) if centers else 0.0
+        self.deviation = float(y.std()) if centers else 1.0
         random = np.random.default_rng(options.seed)
         architecture = options.architecture(x.shape[1], classes or 1)
         starts = [

@@ -45,7 +45,9 @@ def align(problem: Problem, second: Table) -> tuple[list[Predictor], list[str]]:
     notes = list(second.report.notes)
     if unseen:
         cells = words.count(sum(unseen.values()), "cell")
-        notes.append(f"Unseen categories count as none of the known: {cells} of {listed([*unseen])}.")
+        notes.append(
+            f"Unseen categories count as none of the known: {cells} of {listed([*unseen])}."
+        )
     if new_gaps:
         notes.append(f"Gaps that training never had get the median, in {listed([*new_gaps])}.")
     return aligned, notes

@@ -20,7 +20,7 @@ NAMES: dict[ModelName, str] = {
 
 def best_of(scores: dict[ModelName, list[float]], target: Target) -> ModelName:
     """A tie goes to the simpler model, which comes first."""
-    return max(scores, key=lambda name: float(target.gain(np.mean(scores[name]), 0)))
+    return max(scores, key=lambda name: float(target.gain(np.array(scores[name]), 0).mean()))
 
 
 def judge(scores: dict[ModelName, list[float]], target: Target) -> Verdict:
@@ -36,6 +36,8 @@ def judge(scores: dict[ModelName, list[float]], target: Target) -> Verdict:
         mean = float(np.mean(scores[name]))
         if target.classes:
             return f"{mean:.1%}"
+        if target.is_log and mean < 10:
+            return f"{mean:.3f}"
         return f"{mean:,.0f}" if 1e3 <= mean < 1e12 else words.number(mean)
 
     facts = (
@@ -46,4 +48,5 @@ def judge(scores: dict[ModelName, list[float]], target: Target) -> Verdict:
         return Verdict(outcome="holds", reason=f"{facts}, by more than the folds disagree.")
     if gains.mean() < -margin or np.all(gains < 0):  # A few wild folds must not excuse a rout.
         return Verdict(outcome="broken", reason=f"{facts}. Use {NAMES[rival]} here.")
-    return Verdict(outcome="unclear", reason=f"{facts}: too close or too uneven to name a winner.")
+    reason = f"{facts}. The gap is too small, or too uneven, to rule out luck."
+    return Verdict(outcome="unclear", reason=reason)

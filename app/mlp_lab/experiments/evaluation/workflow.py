@@ -1,5 +1,6 @@
 """The steps in order: read, look, validate, compare, inspect, predict."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -84,7 +85,9 @@ def describe(problem: Problem, result: Evaluation) -> None:
     result.look, result.validation = look.look(target), look.validation(problem)
 
 
-def compare(problem: Problem, options: Options, result: Evaluation, fits: int) -> Running[None]:
+def compare(
+    problem: Problem, options: Options, result: Evaluation, fits: int
+) -> Iterator[Progress]:
     """Fit every model on every fold. `result` fills up as the scores come in."""
     target = problem.target
     is_positive = bool(result.look and result.look.log_histogram)

@@ -5,7 +5,7 @@ import { linePath, panel, probe, readout, xAxis } from "../../kit/chart.js";
 import { same } from "../../kit/state.js";
 import { brief, cut, half, METRICS, MODELS, pair, score } from "./shared.js";
 
-const [HEIGHT, LEFT, TOP] = [236, 72, 30];
+const [HEIGHT, LEFT, TOP] = [286, 72, 30];
 const RIVALS = ["linear", "boosting", "mlp"];
 /** @type {Record<string, string>} */
 const OUTCOMES = { holds: "The MLP wins", broken: "The MLP loses", unclear: "No clear winner" };
@@ -74,7 +74,9 @@ function closeUp(scene) {
   const y = scaleLinear([2.5, -0.5], [HEIGHT - 46, TOP]);
   const at = scene.local.fold;
   const row = at && Math.max(0, Math.min(names.length - 1, Math.round(at[1])));
-  const distances = at ? folds[names[row]].map((/** @type {number} */ v) => Math.abs(v - at[0])) : [];
+  const distances = at
+    ? folds[names[row]].map((/** @type {number} */ v) => Math.abs(v - at[0]))
+    : [];
   const lit = distances.indexOf(Math.min(...distances));
   /** @param {number} fold */
   const having = (fold) => names.filter((name) => fold < folds[name].length);
@@ -132,7 +134,8 @@ function attempts({ local, shown, set }) {
   const all = local.attempts ?? [];
   if (!all.length) return nothing;
   // With the log on in some attempts and off in others, only the log RMSE compares them.
-  const inLogs = all.some((each) => each.metric === "log_rmse") && all.every((each) => each.log_scores.mlp);
+  const inLogs =
+    all.some((each) => each.metric === "log_rmse") && all.every((each) => each.log_scores.mlp);
   const rows = all.map(({ settings, scores, log_scores, metric }, index) => {
     const isShown = Object.keys(settings).every((key) => same(settings[key], shown[key]));
     return html`<tr aria-current=${isShown}>
@@ -156,7 +159,8 @@ export default {
   ready: (result) => "linear" in result.scores,
   draw: (scene) => html`${pair(scene, means(scene), closeUp(scene))} ${attempts(scene)}`,
   caption({ result: { verdict, fold_scores, validation } }) {
-    if (!verdict) return `${fold_scores.mlp?.length ?? 0} of ${validation.train_rows.length} folds are done.`;
+    if (!verdict)
+      return `${fold_scores.mlp?.length ?? 0} of ${validation.train_rows.length} folds are done.`;
     return html`<strong class="verdict" data-outcome=${verdict.outcome}>${OUTCOMES[verdict.outcome]}</strong>
       ${verdict.reason}`;
   },

@@ -22,7 +22,10 @@ function scatter(scene) {
     [height - 46, 32],
   ].map((range) => (isLog ? scaleLog(domain, range) : scaleLinear(domain, range)));
   const round = x.ticks().filter((tick) => /^[125]e/.test(tick.toExponential()));
-  const axis = { format: brief, ticks: isLog && round.length > 2 && round.length < 8 ? round : undefined };
+  const axis = {
+    format: brief,
+    ticks: isLog && round.length > 2 && round.length < 8 ? round : undefined,
+  };
   const spots = actual.map((value, i) => [x(value), y(clamp(predicted[i], domain[0], domain[1]))]);
   const rings = inspection.misses.map((/** @type {any} */ { line }) => {
     const [cx, cy] = spots[lines.indexOf(line)];
@@ -33,9 +36,18 @@ function scatter(scene) {
     const [px, py] = [x(scene.local.point[0]), y(scene.local.point[1])];
     const distances = spots.map(([a, b]) => Math.hypot(a - px, b - py));
     const i = distances.indexOf(Math.min(...distances));
-    const texts = [`Line ${lines[i]}`, `actual ${amount(actual[i])}`, `predicted ${amount(predicted[i])}`];
+    const texts = [
+      `Line ${lines[i]}`,
+      `actual ${amount(actual[i])}`,
+      `predicted ${amount(predicted[i])}`,
+    ];
     card = svg`<circle class="cursor" cx=${spots[i][0]} cy=${spots[i][1]} r="4" />
-      ${readout(spots[i][0], spots[i][1], width, texts.map((text) => ({ text })))}`;
+      ${readout(
+        spots[i][0],
+        spots[i][1],
+        width,
+        texts.map((text) => ({ text })),
+      )}`;
   }
   return panel(
     width,
@@ -106,8 +118,9 @@ export default {
       return `${leans} Its worst miss is line ${miss.line}: it says ${amount(miss.predicted)}, and
         the truth is ${amount(miss.actual)}. Each dot was predicted by networks that never saw it.`;
     }
-    const all = inspection.confusion.flatMap((/** @type {number[]} */ row, /** @type {number} */ i) =>
-      row.filter((_, column) => column !== i),
+    const all = inspection.confusion.flatMap(
+      (/** @type {number[]} */ row, /** @type {number} */ i) =>
+        row.filter((_, column) => column !== i),
     );
     const wrong = all.reduce((/** @type {number} */ sum, /** @type {number} */ n) => sum + n, 0);
     return `${leans} It gets ${count(wrong, "held-out row")} wrong.`;

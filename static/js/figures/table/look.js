@@ -5,7 +5,7 @@ import { panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { count, number, percent } from "../../kit/format.js";
 import { amount, brief, cut, half, pair } from "./shared.js";
 
-const HEIGHT = 230;
+const HEIGHT = 256;
 const KINDS = { number: "numbers", category: "categories", date: "dates", ignored: "left out" };
 
 /** @type {(scene: Scene, key: string, label: string, width: number, isUsed: boolean) => unknown} */
@@ -14,13 +14,16 @@ function histogram(scene, key, label, width, isUsed) {
   const x = scaleLinear([edges[0], edges.at(-1)], [44, width - 12]);
   const y = scaleLinear([0, Math.max(...counts)], [HEIGHT - 46, 32]).nice();
   const at = scene.local[key]?.[0];
-  const bin = counts.findIndex((/** @type {number} */ _, /** @type {number} */ i) => at <= edges[i + 1]);
+  const bin = counts.findIndex(
+    (/** @type {number} */ _, /** @type {number} */ i) => at <= edges[i + 1],
+  );
   const bars = counts.map(
     (/** @type {number} */ rows, /** @type {number} */ i) =>
       svg`<rect x=${x(edges[i])} width=${Math.max(1, x(edges[i + 1]) - x(edges[i]) - 1)}
         y=${y(rows)} height=${y(0) - y(rows)} opacity=${i === bin ? 0.6 : 1} />`,
   );
-  const text = () => `${amount(edges[bin])} to ${amount(edges[bin + 1])}: ${count(counts[bin], "row")}`;
+  const text = () =>
+    `${amount(edges[bin])} to ${amount(edges[bin + 1])}: ${count(counts[bin], "row")}`;
   return panel(
     width,
     HEIGHT,
@@ -39,11 +42,13 @@ export function targetChart(scene) {
   const { look, target, metric, rows } = scene.result;
   if (look.classes.length) {
     return html`<p class="heading">Classes of ${target}</p>
-      <div class="bars">${look.classes.map((/** @type {string} */ name, /** @type {number} */ i) => {
-        const share = look.class_counts[i] / Math.max(...look.class_counts);
-        return html`<span>${name}</span><i style="--share: ${share}"></i>
+      <div class="bars">${look.classes.map(
+        (/** @type {string} */ name, /** @type {number} */ i) => {
+          const share = look.class_counts[i] / Math.max(...look.class_counts);
+          return html`<span>${name}</span><i style="--share: ${share}"></i>
           <b>${number(look.class_counts[i], 7)} (${percent(look.class_counts[i] / rows)})</b>`;
-      })}</div>`;
+        },
+      )}</div>`;
   }
   if (!look.log_histogram) return histogram(scene, "histogram", target, scene.width, true);
   return pair(
@@ -77,7 +82,8 @@ function columnBars({ result, local, redraw }) {
   });
   return html`<p class="heading">The columns <small>a bar is hollow for its share of gaps</small></p>
     <div class="column-bars">${groups}</div>
-    <p class="detail"><b>${chosen.name}</b>: ${chosen.why}. ${count(chosen.gaps, "gap")},
+    <p class="detail"><b>${chosen.name}</b>${chosen.kind === "ignored" ? ` (${chosen.why})` : ""}:
+      ${count(chosen.gaps, "gap")},
       ${count(chosen.distinct, "different value")}, such as ${chosen.examples.join(" · ")}</p>`;
 }
 

@@ -1,11 +1,11 @@
 // Step 6: each model's answer for a row that it never saw, as one of the row's numbers is dragged.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, spread, xAxis, yAxis } from "../../kit/chart.js";
+import { linePath, panel, readout, spread, xAxis, yAxis } from "../../kit/chart.js";
 import { handle } from "../../kit/drag.js";
 import { amount, brief, cut, followed, MODELS, rowPicker } from "./shared.js";
 
-const HEIGHT = 350;
+const HEIGHT = 360;
 
 /** The curve in view, and the place on it that the handle is nearest to. @param {Scene} scene */
 function position(scene) {
@@ -27,18 +27,27 @@ function whatIf(scene) {
   const { values, predictions } = curve;
   const names = Object.keys(MODELS);
   const all = [example.actual, ...names.flatMap((name) => predictions[name])];
-  const x = scaleLinear([values[0], values.at(-1)], [52, width - 132]);
+  const x = scaleLinear([values[0], values.at(-1)], [52, width - 72]);
   const y = scaleLinear([Math.min(...all), Math.max(...all)], [HEIGHT - 46, 32]).nice();
-  const ends = spread(names.map((name) => y(predictions[name].at(-1))), 32, HEIGHT - 46, 17);
+  const ends = spread(
+    names.map((name) => y(predictions[name].at(-1))),
+    32,
+    HEIGHT - 46,
+    17,
+  );
   const lines = names.map((name, i) => {
     const { color, name: title } = MODELS[name];
     return svg`<path class="line ${name === "mlp" ? "bold" : ""}" stroke=${color}
         d=${linePath(x, y, values, predictions[name])} />
       <circle cx=${x(values[index])} cy=${y(predictions[name][index])} r="4" fill=${color} />
-      <text class="direct" x=${width - 124} y=${ends[i]} dy="0.35em" fill=${color}
-        >${title} ${brief(Number(predictions[name][index].toPrecision(3)))}</text>`;
+      <text class="direct" x=${width - 64} y=${ends[i]} dy="0.35em" fill=${color}
+        >${title}</text>`;
   });
   const step = (values.at(-1) - values[0]) / (values.length - 2) || 1;
+  const card = names.slice(1).map((name) => ({
+    text: `${MODELS[name].name} ${amount(predictions[name][index])}`,
+    color: MODELS[name].color,
+  }));
   const isRight = x(curve.value) > (width - 80) / 2;
   return panel(
     width,
@@ -50,6 +59,7 @@ function whatIf(scene) {
       <path class="actual" d="M${x(curve.value)} ${y(example.actual) - 6}l6 6-6 6-6-6z" />
       <text class="direct" x=${x(curve.value) + (isRight ? -10 : 10)} y=${y(example.actual) - 10}
         text-anchor=${isRight ? "end" : "start"}>actual</text>
+      ${readout(x(values[index]), 100, width - 60, card)}
       ${handle({
         label: curve.column,
         x,
@@ -90,7 +100,8 @@ export default {
     const told = `For line ${example.line}, which it never saw, the MLP says
       ${amount(example.predictions.mlp)}. The truth is ${amount(example.actual)}.`;
     if (!curve) return told;
-    if (curve.values[index] === curve.value) return `${told} Drag the handle to change its ${curve.column}.`;
+    if (curve.values[index] === curve.value)
+      return `${told} Drag the handle to change its ${curve.column}.`;
     return `${told} With ${curve.column} at ${amount(curve.values[index])} in place of
       ${amount(curve.value)}, it says ${amount(curve.predictions.mlp[index])}.`;
   },

@@ -29,7 +29,10 @@ function becomes({ is_category, names, features }) {
 
 /** @param {Scene} scene */
 const featureCount = (scene) =>
-  followed(scene).cells.reduce((/** @type {number} */ sum, /** @type {any} */ cell) => sum + cell.features.length, 0);
+  followed(scene).cells.reduce(
+    (/** @type {number} */ sum, /** @type {any} */ cell) => sum + cell.features.length,
+    0,
+  );
 
 /** @type {(scene: Scene, cells: any[], chosen: any) => unknown} */
 function vector(scene, cells, chosen) {
@@ -42,7 +45,9 @@ function vector(scene, cells, chosen) {
     const pick = (event) => {
       scene.local.column = cell.column;
       scene.redraw();
-      const list = /** @type {Element} */ (event.target).closest(".panels")?.querySelector(".cells");
+      const list = /** @type {Element} */ (event.target)
+        .closest(".panels")
+        ?.querySelector(".cells");
       const entry = /** @type {HTMLElement | undefined} */ (list?.children[row]);
       if (list && entry) list.scrollTop = entry.offsetTop - list.clientHeight / 2;
     };
@@ -65,7 +70,8 @@ export default {
   draw(scene) {
     /** @type {any[]} */
     const cells = followed(scene).cells;
-    const chosen = cells.find(({ column }) => column === scene.local.column) ?? cells[1] ?? cells[0];
+    const chosen =
+      cells.find(({ column }) => column === scene.local.column) ?? cells[1] ?? cells[0];
     const entries = cells.map((cell) => {
       const pick = () => {
         scene.local.column = cell.column;
