@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import LinAlgWarning
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
 
@@ -51,11 +51,24 @@ def ridge(x: Array, y: Array, without_limits: Callable[[Array], Array], seed: in
     mean, deviation = y.mean(), y.std()
     z, sample = (y - mean) / deviation, tuning_rows(len(x), seed)
     views: list[Callable[[Array], Array]] = [np.asarray, without_limits]
-    tuned = [RidgeCV(RIDGE_PENALTIES).fit(v(x[sample]).astype(float), z[sample]) for v in views]
-    view, model = max(zip(views, tuned, strict=True), key=lambda pair: pair[1].best_score_)
-    if len(sample) < len(x):
-        model = Ridge(model.alpha_).fit(view(x), z.astype(x.dtype))
+    errors = np.array([leave_one_out(view(x[sample]), z[sample]) for view in views])
+    best_view, best_penalty = divmod(int(errors.argmin()), len(RIDGE_PENALTIES))
+    view = views[best_view]
+    model = Ridge(RIDGE_PENALTIES[best_penalty], copy_X=False).fit(view(x).astype(float), z)
     return lambda x: mean + deviation * model.predict(view(x)).astype(float)
+
+
+@np.errstate(all="ignore")
+def leave_one_out(x: Array, y: Array) -> Array:
+    """Each penalty's mean squared error. It is `RidgeCV`'s, several times faster."""
+    x, y = x - x.mean(axis=0, dtype=float), y - y.mean()
+    variances, directions = np.linalg.eigh(x.T @ x)
+    rotated = x @ directions
+    shrink = 1 / (variances.clip(0)[:, None] + RIDGE_PENALTIES)  # (features, penalties)
+    fitted = rotated @ (shrink * (y @ rotated)[:, None])
+    leverage = np.square(rotated) @ shrink + 1 / len(x)
+    errors = np.square((y[:, None] - fitted) / (1 - leverage)).mean(axis=0)
+    return np.nan_to_num(errors, nan=np.inf)
 
 
 @quietly()
@@ -96,7 +109,7 @@ def boosting(x: Array, y: Array, classify: bool, one_hot: list[slice], seed: int
         "max_leaf_nodes": 10,
         "min_samples_leaf": int(np.clip(len(x) // 20, 1, 10)),
         "max_features": 0.3 if is_number.sum() + len(one_hot) > 10 else 1.0,
-        "max_bins": 127,
+        "max_bins": 63 if len(x) < TUNING_ROWS else 255,
         "early_stopping": False,
         "random_state": seed % 2**32,
     }

@@ -12,7 +12,7 @@ from .problem import Problem
 from .results import Cell, Example, Importance, Inspection, Miss, WhatIf
 
 POINTS, MISSES, COLUMNS = 3000, 5, 10
-SHUFFLED_ROWS, SHUFFLED_CELLS = 600, 30_000_000  # for one fold
+SHUFFLED_ROWS, SHUFFLED_CELLS = 400, 30_000_000  # for one fold
 QUANTILES = (0.1, 0.5, 0.9)
 WHAT_IF_COLUMNS, WHAT_IF_VALUES = 4, 33
 

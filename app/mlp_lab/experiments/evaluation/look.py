@@ -12,7 +12,7 @@ from .problem import Problem
 from .results import Data, Histogram, Look, Validation
 from .target import Target
 
-BINS, SHOWN_ROWS, PROBED_ROWS = 40, 120, 2000
+BINS, SHOWN_ROWS, PROBED_ROWS = 40, 120, 1000
 LEFT_OVER = 0.02  # A give-away leaves no more than this share of the constant's error.
 
 
