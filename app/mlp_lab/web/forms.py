@@ -3,6 +3,7 @@
 Starlette's own form reader is not used, because it spools large files to disk.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -86,11 +87,13 @@ def read(model: type[Request], content_type: str, body: bytes) -> tuple[bytes, d
         parts = []
     elif kind.lower() == MULTIPART.encode():
         parts = split(body, parameters.get(b"boundary"))
-    elif kind.lower() == URL_ENCODED.encode() and not body.lstrip().startswith(b"{"):
+    elif kind.lower() == URL_ENCODED.encode() and re.match(rb"\w+=", body):
         pairs = parse_qsl(body.decode(errors="replace"))
         parts = [(name, None, value.encode()) for name, value in pairs]
-    else:
+    elif body.lstrip().startswith(b"{") or b"json" in kind:
         return body, {}
+    else:
+        raise RefusalError(422, "body: is not JSON. Send a file as a multipart form, as curl -F does.")
 
     settings: dict[str, Any] = {}
     files: dict[str, Upload] = {}

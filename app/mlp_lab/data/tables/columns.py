@@ -73,7 +73,9 @@ class ColumnReader:
         written = self.written
         if not written.cells:
             return "ignored", "empty"
-        if len(written.cells) == 1 < written.filled == len(written.codes):
+        is_uniform = len(written.cells) < 10 and len(set(map(category_key, written.cells))) == 1
+        is_whole = 1 < written.filled == len(written.codes)
+        if is_uniform and is_whole and not date_parts(written.cells[0]):
             return "ignored", "the same in every row"
         if any(map(is_number, written.sample)):
             readable = ~np.isnan(self.numbers)
@@ -164,7 +166,10 @@ class ColumnReader:
             if other is not None and other != value:
                 column.decimal_mark = self.mark
                 is_plain = self.mark == "point" and "," not in cell
-                column.ambiguous = not (self.context.mark_is_known or is_plain)
+                # Beside 955, 1,360 may be a thousand and more, whatever the other columns say.
+                is_odd = bool(abs(value) < 10 and 100 <= np.nanmax(self.numbers) < 1000)
+                is_odd &= self.context.corrections.decimal_mark == "auto"
+                column.ambiguous = is_odd or not (self.context.mark_is_known or is_plain)
                 if column.ambiguous:
                     self.say(
                         f"{quoted(cell)} was read as {value:.12g}. "

@@ -1,8 +1,13 @@
 """From bytes to text."""
 
+import re
+import unicodedata
+
 from .table import UnreadableError
 
 ZIP, OLD_WORKBOOK, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # The first that fits is taken.
+INVISIBLE = re.compile("[\ufeff\u200b\0\x1a]")
 
 
 def decode(content: bytes) -> str:
@@ -13,7 +18,8 @@ def decode(content: bytes) -> str:
         raise UnreadableError("This kind of workbook cannot be read here. Save it as CSV.")
     if content.startswith(GZIP):
         raise UnreadableError("This is a compressed file. Unpack it first.")
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if best is None:
         raise UnreadableError("This is not text in a known encoding. Save it as CSV in UTF-8.")
-    return str(best).removeprefix("\ufeff").replace("\0", "")
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", str(best)))

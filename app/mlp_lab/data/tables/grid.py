@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import is_summary, is_value
+from .cells import is_missing, is_summary, is_value
 from .header import Header, distinct_names, filled, find_header, tally, trimmed
 from .sources import Row, Source
 from .table import MOST_CELLS, MOST_ROWS, UnreadableError, counted, quoted
@@ -42,49 +42,63 @@ class Body:
 
     def __iter__(self) -> Iterator[Row]:
         starts = {cells[0] for cells in self.header.rows}
+        probe = self.header.valued[0] if self.header.valued else None
         after_a_break, has_begun = False, False
         for line, cells in self.rows:
-            is_plain = (
-                len(cells) == self.width > 1 and cells[1].strip() and cells[0].strip() not in starts
+            # Nearly every row is whole and has a digit where a value belongs: it needs no more.
+            is_plain = len(cells) == self.width and (
+                cells[probe][-1:].isdigit() and not cells[probe][0].isalpha()
+                if probe is not None and probe < self.width
+                else cells[-1].strip()
             )
-            if after_a_break or not is_plain:
+            if after_a_break or not is_plain or cells[0].strip() in starts:
                 written = trimmed(cells)
                 if not written or self.is_remark(written, len(cells)):
                     self.empty += not written
                     self.remarks += [(line, written)] * bool(written)
                     after_a_break = has_begun
                     continue
-                if after_a_break and self.is_heading(written):
-                    return self.leave_out_the_rest(line)
-                if written in self.header.rows:
+                if written in self.header.rows and not after_a_break:
                     self.repeats.append(line)
                     continue
-                if len(written) > self.width:
-                    raise UnreadableError(
-                        f"Line {line:,} has {len(written):,} cells, and the table has "
-                        f"{counted(self.width, 'column')}. Put quotes around any cell that holds "
-                        "the separator, such as a decimal comma."
-                    )
-                self.short += [line] * (len(cells) < self.named)
-                cells = written + [""] * (self.width - len(written))
+                if has_begun and self.is_heading(written, after_a_break):
+                    return self.leave_out_the_rest(line)
+                cells = self.fitted(line, written, len(cells))
             after_a_break, has_begun = False, True
             yield line, cells
         return None
 
+    def fitted(self, line: int, written: list[str], length: int) -> list[str]:
+        if len(written) > self.width:
+            raise UnreadableError(
+                f"Line {line:,} has {len(written):,} cells, and the table has "
+                f"{counted(self.width, 'column')}. Put quotes around any cell that holds the "
+                "separator, such as a decimal comma."
+            )
+        self.short += [line] * (length < self.named)
+        return written + [""] * (self.width - len(written))
+
     def is_remark(self, written: list[str], length: int) -> bool:
         """A lone phrase, a comment or a rule."""
+        valued = self.header.valued
+        if written[0].startswith("```") or (written[0].startswith("# ") and length != self.width):
+            return True
+        if self.width == 1 or any(map(is_value, written)):
+            return False
         if filled(written) > 1:
             is_rule = not "".join(written).strip("-=:") and "---" in written[-1]
-            is_narrow = length < self.named and not any(map(is_value, written))
-            return (
-                is_rule or (is_narrow and 0 in self.header.valued) or (written[0].startswith("# "))
-            )
-        could_be_data = self.width <= 2 and length >= self.width and 0 not in self.header.valued
-        return self.width > 1 and len(written) == 1 and not (could_be_data or is_value(written[0]))
+            return is_rule or (length < self.named and 0 in valued)
+        if len(written) - 1 in valued:
+            return not is_missing(written[-1])
+        return len(written) == 1 and (self.width > 2 or length < self.width)
 
-    def is_heading(self, written: list[str]) -> bool:
-        values, words = tally(written, self.header.valued)
-        is_wordy = not values and words >= min(2, len(self.header.valued)) > 0
+    def is_heading(self, written: list[str], after_a_break: bool) -> bool:
+        """Whether it has different words, and no values, where values belong."""
+        valued = self.header.valued
+        values, words = tally(written, valued)
+        different = {written[at] for at in valued if at < len(written)} - {"None", "unknown"}
+        needed = min(2, len(valued)) if after_a_break else max(2, len(valued) - 1)
+        is_wordy = not values and min(words, len(different)) >= needed > 0
         return is_wordy or written in self.header.rows
 
     def leave_out_the_rest(self, line: int) -> None:

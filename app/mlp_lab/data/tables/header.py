@@ -48,7 +48,7 @@ def tally(cells: list[str], valued: list[int]) -> tuple[int, int]:
 def valued_columns(rows: list[list[str]]) -> list[int]:
     columns = zip_longest(*rows, fillvalue="")
     present = ([cell for cell in column if not is_missing(cell)] for column in columns)
-    return [at for at, cells in enumerate(present) if 2 * sum(map(is_value, cells)) > len(cells)]
+    return [at for at, cells in enumerate(present) if 2 * sum(map(is_value, cells)) >= len(cells) > 0]
 
 
 def counts_up(cells: list[str]) -> bool:
@@ -96,7 +96,8 @@ def header_rows(rows: list[list[str]], valued: list[int]) -> int:
         recurs = any(
             a and a == b for row in rows[at + 1 :] for a, b in zip(cells, row, strict=False)
         )
-        if values or not words or (recurs and words == 1):
+        has_no_units = set(cells) <= {"", "-"}
+        if values or not (words or has_no_units) or (recurs and words == 1):
             return at
     return 1
 
@@ -108,9 +109,9 @@ def merged(left: str, cell: str) -> str:
 
 def names_from(block: list[list[str]]) -> list[str]:
     """The row with the most different names, joined to the others if it has a name twice."""
-    index_name = block[-1] if len(block) > 1 and len(block[-1]) == 1 else []
+    index_name = block[-1] if len(block) > 2 and len(block[-1]) == 1 else []  # as pandas writes it
     block = block[: len(block) - len(index_name)]
-    names = max(block, key=lambda cells: len(set(cells) - {""}))
+    names = max(block, key=lambda cells: (len(set(cells) - {""}), filled(cells)))
     if len(block) > 1 and len(set(names) - {""}) < filled(names):
         spread = [list(accumulate(cells, merged)) for cells in block]
         names = [" ".join(filter(None, parts)) for parts in zip_longest(*spread, fillvalue="")]

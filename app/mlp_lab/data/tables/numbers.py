@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from contextlib import suppress
+from itertools import compress, islice
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
 
-from .cells import OTHER_MARK, UNIT, number
+from .cells import LARGEST_NUMBER, OTHER_MARK, UNIT, number
 from .table import DecimalMark
 from .written import SAMPLE, Written
 
+UNUSUAL = {"point": re.compile(r"[^0-9.eE+-]"), "comma": re.compile(r"[^0-9,eE+-]")}
 NINES = re.compile(r"-?9{2,}(\.9+)?")
 ROUND = re.compile(r"-([2-9]00|[1-9]000+|8{3,}|7{3,})")
 
@@ -30,6 +32,11 @@ def proven_mark(cells: list[str]) -> DecimalMark | None:
 
 def values_of(cells: list[str], mark: DecimalMark) -> Array:
     """NaN where a cell is no number. One that only the other mark can read is read with that."""
+    if not UNUSUAL[mark].search("".join(cells)):  # Five times as fast, and nearly always so.
+        plain = cells if mark == "point" else [cell.replace(",", ".") for cell in cells]
+        with suppress(ValueError):
+            values = np.fromiter(map(float, plain), float, len(cells))
+            return np.where(np.abs(values) <= LARGEST_NUMBER, values, np.nan)
     values = np.array([number(cell, mark) for cell in cells], dtype=float)
     for at in np.flatnonzero(np.isnan(values)):
         values[at] = np.nan if (value := number(cells[at], OTHER_MARK[mark])) is None else value
@@ -38,10 +45,9 @@ def values_of(cells: list[str], mark: DecimalMark) -> Array:
 
 def units_of(written: Written, values: Array) -> list[str]:
     """The signs that its numbers carry, commonest first."""
-    numbers = (
-        cell for cell, value in zip(written.cells, values.tolist(), strict=True) if value == value
-    )
-    return [unit for unit, _ in Counter(UNIT.findall("\n".join(numbers))).most_common()]
+    text = " ".join(compress(written.cells, (~np.isnan(values)).tolist()))
+    signs = UNIT.findall(text.translate(str.maketrans("", "", "0123456789,- ")))
+    return [unit for unit, _ in Counter(signs).most_common()]
 
 
 def missing_code(values: Array) -> float | None:

@@ -40,7 +40,7 @@ def open_source(content: bytes) -> Source:
 def separated(text: str) -> Source:
     if text.count("\n") > 3 * MOST_ROWS or text.count("\r") > 3 * MOST_ROWS:
         raise UnreadableError(f"The limit is {MOST_ROWS:,} rows. Keep fewer.")
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text.replace("\r\r\n", "\n"), newline=None).readlines()
     sample = "".join(islice(filter(str.strip, lines), SNIFFED_LINES))
     if not sample:
         raise UnreadableError("The file is empty. Save the table again.")
@@ -118,7 +118,7 @@ def workbook(content: bytes) -> Source:
         require_modest(zipfile.ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = map(book.get_sheet_by_name, names)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         sheet = max(sheets, key=lambda each: each.height * each.width, default=None)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError):
         raise UnreadableError("This workbook is damaged. Save it again, or as CSV.") from None
