@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlp_lab.data.labelled_points import UnreadableError, read
+from mlp_lab.data.labelled_points import read
+from mlp_lab.data.tables import UnreadableError
 
 SPELLINGS = {
     "plain": "x,y,kind\n1.5,-20,cat\n1200.25,3,dog\n",

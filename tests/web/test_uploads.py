@@ -30,7 +30,13 @@ def read(**parts):
         ({"json": {"seed": 1}}, {"seed": 1}),
         ({"data": {"target": "y", "options": '{"seed": 1}'}}, {"target": "y", "seed": 1}),
         ({"files": {"file": ("", b""), "target": (None, ""), "options": (None, "")}}, {}),
-        ({"content": b"--x--\r\n", "headers": {"content-type": f"{forms.MULTIPART}; boundary=x"}}, {}),
+        (
+            {
+                "content": b"--x--\r\n",
+                "headers": {"content-type": f"{forms.MULTIPART}; boundary=x"},
+            },
+            {},
+        ),
         ({"content": b'{"seed": 1}', "headers": {"content-type": forms.URL_ENCODED}}, {"seed": 1}),
     ],
 )
@@ -58,7 +64,13 @@ def test_a_large_file_arrives_whole_and_never_touches_the_disk(monkeypatch):
         ({"files": {"file": ("a.csv", b"")}}, "file: The file is empty"),
         ({"files": {"file": TABLE, "options": (None, '{"sead": 1}')}}, "Did you mean seed?"),
         ({"json": {"file": {"name": "a.csv"}}}, "file: has no content"),
-        ({"content": b"--x\r\nCont", "headers": {"content-type": f"{forms.MULTIPART}; boundary=x"}}, "not a whole"),
+        (
+            {
+                "content": b"--x\r\nCont",
+                "headers": {"content-type": f"{forms.MULTIPART}; boundary=x"},
+            },
+            "not a whole",
+        ),
         ({"content": TABLE, "headers": {"content-type": forms.MULTIPART}}, "not a whole"),
         ({"content": TABLE, "headers": {"content-type": "text/csv"}}, "as a multipart form"),
     ],

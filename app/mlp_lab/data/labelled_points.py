@@ -11,22 +11,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .tables.cells import OTHER_MARK, is_missing, is_number, is_summary, number
+from .tables.decoding import decode
+from .tables.table import DecimalMark, UnreadableError
+
 MOST_POINTS, MOST_CLASSES = 2000, 5
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-", "."}
-SUMMARIES = {"total", "totals", "sum", "mean", "average"}
 LABEL_NAME = re.compile("label|class|target|species|category|group", re.IGNORECASE)
 ID_NAME = re.compile(r"\b(id|index|number)$", re.IGNORECASE)
 DECORATION = re.compile(r"# |```|[-=:]*$")  # a comment, a fence, a rule or nothing
-UNITS = re.compile(r"^[$€£¥]|(?<=^-)[$€£¥]|[$€£¥%]$")
-GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
-WITH_POINT = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}(,\d{3})+)?(\.\d*)?([eE][+-]?\d+)?")
-WITH_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][+-]?\d+)?")
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
-
-
-class UnreadableError(ValueError):
-    """Says what is wrong with the text, and where."""
 
 
 @dataclass(frozen=True)
@@ -37,35 +31,6 @@ class LabelledPoints:
     header: list[str]
     chosen: list[int]  # the columns of x, y and the label
     notes: list[str]
-
-
-def decode(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UnreadableError("This is a workbook. Save it as CSV, or copy the cells and paste.")
-    try:
-        text = content.decode()  # A few lines of UTF-8 are too little to detect it from.
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        text = str(from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1).best() or "")
-    return unicodedata.normalize("NFKC", re.sub("[\ufeff\u200b\0]", "", text))
-
-
-def number(cell: str, mark: str) -> float | None:
-    """The cell's value if it is a number whose decimal mark is `mark`."""
-    text = GROUPING.sub("", UNITS.sub("", cell.replace("−", "-")).strip())
-    text = re.sub(r"^\((.*)\)$", r"-\1", text)
-    if not (WITH_POINT if mark == "." else WITH_COMMA).fullmatch(text):
-        return None
-    try:
-        value = float(text.replace("," if mark == "." else ".", "").replace(",", "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
-
-
-def is_number(cell: str) -> bool:
-    return number(cell, ".") is not None or number(cell, ",") is not None
 
 
 def is_data(cells: list[str]) -> bool:
@@ -100,7 +65,7 @@ def table(rows: list[Row], separator: str) -> tuple[list[str], list[Row]]:
     while first and len(rows[first - 1][1]) == width and any(map(is_number, rows[first - 1][1])):
         first -= 1  # A first row with a gap or a slip in it is still data.
     above = [cells for _, cells in rows[:first] if len(cells) >= 3]
-    names = max(above, key=lambda cells: sum(c.lower() not in MISSING for c in cells), default=[])
+    names = max(above, key=lambda cells: sum(not is_missing(c) for c in cells), default=[])
     body = [(line, cells) for line, cells in rows[first:] if cells != names]
     is_numbered = [cells[0] for _, cells in body] == [str(at + 1) for at in range(len(body))]
     if len(names) == width - 1 and separator != "," and is_numbered and body[0][1][-1]:
@@ -122,7 +87,7 @@ def table(rows: list[Row], separator: str) -> tuple[list[str], list[Row]]:
 def choose(header: list[str], rows: list[Row]) -> list[int]:
     """The label is a column with few values. The first two of numbers are x and y."""
     columns = [[cells[at] for _, cells in rows] for at in range(len(header))]
-    filled = [[cell for cell in column if cell.lower() not in MISSING] for column in columns]
+    filled = [[cell for cell in column if not is_missing(cell)] for column in columns]
     used = [at for at, cells in enumerate(filled) if cells]
     if len(used) < 3:
         empty = next(name for at, name in enumerate(header) if at not in used)
@@ -147,8 +112,9 @@ def choose(header: list[str], rows: list[Row]) -> list[int]:
 
 def numbers(name: str, cells: list[tuple[int, str]], separator: str) -> tuple[list[float], str]:
     """A column's values, all with one decimal mark, and a note if the mark was in doubt."""
-    readings = {mark: [number(cell, mark) for _, cell in cells] for mark in ".,"}
-    usual, other = ",." if separator == ";" else ".,"
+    readings = {mark: [number(cell, mark) for _, cell in cells] for mark in OTHER_MARK}
+    usual: DecimalMark = "comma" if separator == ";" else "point"
+    other = OTHER_MARK[usual]
     mark = min(usual, other, key=lambda each: readings[each].count(None))
     values = []
     for (line, cell), value in zip(cells, readings[mark], strict=True):
@@ -158,7 +124,7 @@ def numbers(name: str, cells: list[tuple[int, str]], separator: str) -> tuple[li
         values.append(value)
     if mark == usual and None not in readings[other] and readings[other] != values:
         at = next(at for at, value in enumerate(values) if value != readings[other][at])
-        if separator != "," and (mark == "," or "," in cells[at][1]):
+        if separator != "," and (mark == "comma" or "," in cells[at][1]):
             return values, f"In {name}, “{cells[at][1]}” was read as {values[at]:g}."
     return values, ""
 
@@ -167,7 +133,7 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
     """Labels that differ only in case, or as 1 and 1.0 do, are one class."""
     keys: list[tuple[float, str]] = []
     for cell in cells:
-        value = number(cell.replace(",", "."), ".")
+        value = number(cell.replace(",", "."), "point")
         keys.append((math.inf, cell.casefold().rstrip(".")) if value is None else (value, ""))
     spelled = dict(zip(reversed(keys), reversed(cells), strict=True))
     order = sorted(spelled)
@@ -182,15 +148,15 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
 
 def read(content: bytes, wanted: Sequence[int] | None = None) -> LabelledPoints:
     """`wanted` gives the columns of x, y and the label, counted from 0."""
-    text = decode(content)
+    text = unicodedata.normalize("NFKC", decode(content))
     separator = separator_of(text[:20_000])
     header, rows = table(split(text, separator), separator)
-    totals = [line for line, cells in rows[-2:] if cells[0].lower().rstrip(":") in SUMMARIES]
+    totals = [line for line, cells in rows[-2:] if is_summary(cells[0])]
     rows = [row for row in rows if row[0] not in totals] or rows
     chosen = list(wanted or choose(header, rows))
     if max(chosen) >= len(header):
         raise UnreadableError(f"There are only {len(header)} columns, counted from 0.")
-    gaps = {line for line, cells in rows if any(cells[at].lower() in MISSING for at in chosen)}
+    gaps = {line for line, cells in rows if any(is_missing(cells[at]) for at in chosen)}
     rows = [row for row in rows if row[0] not in gaps]
     (xs, x_note), (ys, y_note) = (
         numbers(header[at], [(line, cells[at]) for line, cells in rows], separator)

@@ -93,7 +93,9 @@ def read(model: type[Request], content_type: str, body: bytes) -> tuple[bytes, d
     elif body.lstrip().startswith(b"{") or b"json" in kind:
         return body, {}
     else:
-        raise RefusalError(422, "body: is not JSON. Send a file as a multipart form, as curl -F does.")
+        raise RefusalError(
+            422, "body: is not JSON. Send a file as a multipart form, as curl -F does."
+        )
 
     settings: dict[str, Any] = {}
     files: dict[str, Upload] = {}

@@ -10,7 +10,8 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from mlp_lab.data.labelled_points import LabelledPoints, UnreadableError, read
+from mlp_lab.data.labelled_points import LabelledPoints, read
+from mlp_lab.data.tables import UnreadableError
 from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS, Lessons
 
 from . import errors

@@ -84,7 +84,10 @@ def test_what_surrounds_the_table_is_left_out_and_reported(text, note):
     ("text", "names"),
     [
         ("Price,Close,Open\nTicker,X,X\nDate,,\n2024-01-02,1.5,2\n", ["Date", "Close", "Open"]),
-        ("Field,Ask,,Bid\nTicker,X,Y,X\nDate,,,\n2024-01-02,1,2,3\n", ["Date", "Ask X", "Ask Y", "Bid X"]),
+        (
+            "Field,Ask,,Bid\nTicker,X,Y,X\nDate,,,\n2024-01-02,1,2,3\n",
+            ["Date", "Ask X", "Ask Y", "Bid X"],
+        ),
         ("land,2019,2020\nPeru,5,9\nChad,3,1\n", ["land", "2019", "2020"]),
         ("a,a,,a\n1,2,3,4\n", ["a", "a (2)", "column 3", "a (3)"]),
         ("x,y\n1,5.5,a\n2,6.5,b\n", ["column 1", "x", "y"]),
@@ -98,7 +101,9 @@ def test_column_names(text, names):
 
 
 def test_odd_rows_are_kept_and_know_their_line():
-    table = read_table(b'grade,note,x\ngood,"a,\nb",unknown\ngood,c,2\nbad,d\naverage,e,3\naverage,f,4\n')
+    table = read_table(
+        b'grade,note,x\ngood,"a,\nb",unknown\ngood,c,2\nbad,d\naverage,e,3\naverage,f,4\n'
+    )
     assert list(table.lines) == [2, 4, 5, 6, 7]
     assert table.text["note"][0] == "a,\nb"
     assert "Too few cells in 1 row, from line 5" in table.report.notes[0]
@@ -185,7 +190,9 @@ CELLS += ["date", "id", "01/02/2024", "31/02/24", "192607", "12:30", "0000-01-01
 
 @pytest.mark.slow
 @settings(max_examples=300)
-@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=8), st.sampled_from(",;\t |"))
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=8), st.sampled_from(",;\t |")
+)
 def test_any_text_is_read_or_refused(rows, separator):
     try:
         table = read_table("\n".join(separator.join(row) for row in rows).encode())

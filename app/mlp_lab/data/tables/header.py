@@ -48,7 +48,9 @@ def tally(cells: list[str], valued: list[int]) -> tuple[int, int]:
 def valued_columns(rows: list[list[str]]) -> list[int]:
     columns = zip_longest(*rows, fillvalue="")
     present = ([cell for cell in column if not is_missing(cell)] for column in columns)
-    return [at for at, cells in enumerate(present) if 2 * sum(map(is_value, cells)) >= len(cells) > 0]
+    return [
+        at for at, cells in enumerate(present) if 2 * sum(map(is_value, cells)) >= len(cells) > 0
+    ]
 
 
 def counts_up(cells: list[str]) -> bool:

@@ -1,0 +1,61 @@
+"""The kit's drop zone and column table, and what a figure does while it holds a file."""
+
+import json
+import subprocess
+
+from playwright.sync_api import expect
+
+NAME = """it's "my"; table.csv"""
+MARKUP = "<img src=x onerror=alert(1)>"
+ROWS = (
+    f"0{n % 9 + 1}/02/2024;{-999 if n < 3 else n % 11},0;{n % 5};{n * n % 17}\n" for n in range(40)
+)
+TABLE = f"day;heat;{MARKUP};y\n{''.join(ROWS)}"
+DROP = """(zone, [content, name]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([content ?? new Uint8Array(51e6)], name));
+  zone.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+}"""
+
+
+def drop(own, content=TABLE, name=NAME):
+    own.root.locator(".drop-zone[data-field=file]").evaluate(DROP, [content, name])
+    return own.ready()
+
+
+def test_a_dropped_file_is_explained_and_can_be_corrected(figure):
+    own = drop(figure("own-table"))
+    table = own.root.locator(".column-table")
+    expect(table).to_contain_text("40 rows, 4 columns")
+    expect(table).to_contain_text(MARKUP)
+    heat = table.get_by_role("row").filter(has_text="heat")
+    expect(heat).to_contain_text("3 gaps")
+    own.click("Undo")
+    expect(heat).to_contain_text("no gaps")
+    own.choose("Read heat as", "category")
+    expect(heat).to_contain_text("your choice")
+    expect(table).to_contain_text("could have the day or the month first")
+    own.click("January 2")
+    expect(table).not_to_contain_text("could have the day or the month first")
+
+
+def test_the_link_leaves_the_file_out_and_the_command_sends_it(figure, page, tmp_path):
+    own = drop(figure("own-table")).choose("Read heat as", "ignored")
+    own.click("Copy link")
+    expect(own.root.locator(".said")).to_contain_text("not your file")
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert "heat" not in link + page.url
+    assert "file" not in link + page.url
+
+    (tmp_path / NAME).write_text(TABLE)
+    command = own.click("API").root.locator(".panel code").inner_text()
+    reply = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, check=True)
+    assert json.loads(reply.stdout)["columns"][1]["kind"] == "ignored"
+
+    page.goto(link)
+    expect(figure("own-table", open=False).root).to_contain_text("Drop your table here")
+
+
+def test_too_large_a_file_is_never_sent(figure):
+    own = drop(figure("own-table"), None, "large.csv")
+    expect(own.root.get_by_role("alert")).to_contain_text("the limit is 50 MB")
