@@ -1,0 +1,40 @@
+"""Made-up firms, whose true expected returns are known."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from .panel import Panel, month_ends
+
+NOISE = 0.05
+PERSISTENCE = 0.5  # the correlation of a characteristic with last month's
+
+
+def firms(
+    count: int, months: int, interaction: float, linear: float, market: float, random: Generator
+) -> Panel:
+    """Next month's return is interaction·a·b + linear·a + noise, and c is of no use.
+
+    Each characteristic is standard normal. `market` is the size of a shock that all firms share.
+    """
+    known = random.standard_normal((months, count, 3))
+    for month in range(1, months):
+        known[month] = PERSISTENCE * known[month - 1] + np.sqrt(1 - PERSISTENCE**2) * known[month]
+    a, b = known[:-1, :, 0], known[:-1, :, 1]
+    expected = np.vstack([np.zeros(count), interaction * a * b + linear * a])
+    noise = random.normal(0, NOISE, (months, count)) + random.normal(0, market, (months, 1))
+    assets = [f"Firm {number}" for number in range(1, count + 1)]
+    dates = month_ends("2000-01", months)
+    return Panel(dates, assets, expected + noise, known, ["a", "b", "c"], expected)
+
+
+def with_indicators(panel: Panel, count: int, random: Generator) -> Panel:
+    """Add series that all firms share, as they do an interest rate. These forecast nothing."""
+    months, assets = panel.returns.shape
+    shared = random.standard_normal((months, 1, count)).repeat(assets, axis=1)
+    return replace(
+        panel,
+        characteristics=np.concatenate([panel.characteristics, shared], axis=2),
+        names=[*panel.names, *(f"indicator {number}" for number in range(1, count + 1))],
+    )

@@ -1,0 +1,154 @@
+"""The claim: past the few that a pattern needs, more units improve the fit, not the forecast."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.network import Network
+
+from .common import cost, fields, words
+from .common.experiment import Experiment, Model, Running, Training, Verdict
+from .evidence.examples import Examples
+from .evidence.learners import Ensemble
+from .evidence.markets import FIRST_WINDOW, Firms, FirmsRequest, handling
+from .evidence.procedure import Fit, fit, part, reported
+from .evidence.report import percent
+from .evidence.scores import r_squared
+from .evidence.windows import single_split
+
+DOTS = 300  # of each kind
+CLEAR_GAIN = 0.02  # in R²
+
+
+class CapacityRequest(FirmsRequest):
+    firms: Firms = 20
+    widths: Annotated[
+        list[Annotated[int, Field(ge=1, le=1024)]],
+        Field(title="Hidden units", min_length=2, max_length=12),
+        Field(fail_fast=True),
+    ] = [1, 2, 4, 8, 16, 32, 64, 128, 256]
+    """One network is trained for each, on the first ten years."""
+    learning_rate: fields.LearningRate = 0.01
+    """Adam's."""
+    epochs: fields.Epochs = 60
+
+    def learner(self, width: int) -> Ensemble:
+        return Ensemble((width,), 1, self.learning_rate, self.epochs, self.epochs + 1, self.seed)
+
+    def cost(self) -> cost.Cost:
+        total = handling(self.firms * self.months, self.feature_count, "firms or months")
+        for width in self.widths:
+            rows = self.firms * FIRST_WINDOW
+            total += self.learner(width).cost(self.feature_count, rows, "epochs, firms or widths")
+        return total
+
+
+class Scored(Model):
+    train_r2: float
+    test_r2: float
+    """On the months after the first ten years."""
+    train_forecasts: list[float]
+    """For the returns in `train_actual`."""
+    test_forecasts: list[float]
+
+
+class Size(Model):
+    width: int
+    parameter_count: int
+    last: Scored
+    """After the last epoch."""
+    stopped: Scored
+    """At the epoch that did best on the validation months."""
+
+
+class CapacityResult(Training):
+    sizes: list[Size]
+    true_r2: float
+    """What the true expected returns score on the test months."""
+    train_actual: list[float]
+    """A sample of the training returns."""
+    test_actual: list[float]
+    verdict: Verdict
+
+
+def run(request: CapacityRequest) -> Running[CapacityResult]:
+    """Fit networks of many widths to made-up firms' past, and score them on the years after."""
+    panel = request.made_up(request.seed)
+    examples = Examples.of(panel)
+    split = single_split(examples, FIRST_WINDOW)
+    parts, widths = (split.train, split.test), sorted(set(request.widths))
+    train_actual, test_actual = (examples.actual[rows] for rows in parts)
+    assert panel.expected is not None
+    true_r2 = r_squared(test_actual, panel.expected[FIRST_WINDOW:].ravel())
+    sizes: list[Size] = []
+    step = None
+
+    def score(fitted: Fit, network: Network) -> Scored:
+        past, later = (fitted.members(examples.inputs[rows], network)[0] for rows in parts)
+        return Scored(
+            train_r2=r_squared(train_actual, past),
+            test_r2=r_squared(test_actual, later),
+            train_forecasts=sample(past),
+            test_forecasts=sample(later),
+        )
+
+    def result() -> CapacityResult:
+        return CapacityResult(
+            status="diverged" if step else "ok",
+            step=step,
+            sizes=sizes,
+            true_r2=true_r2,
+            train_actual=sample(train_actual),
+            test_actual=sample(test_actual),
+            verdict=Verdict.blown_up(step) if step else judge(sizes),
+        )
+
+    for index, width in enumerate(widths):
+        learner = request.learner(width)
+        fitting = part(
+            fit(examples, split, learner), index / len(widths), (index + 1) / len(widths)
+        )
+        fitted = yield from reported(fitting, result if sizes else None)
+        step = step or fitted.diverged_at
+        sizes.append(
+            Size(
+                width=width,
+                parameter_count=fitted.run.network.architecture.parameter_count,
+                last=score(fitted, fitted.run.network),
+                stopped=score(fitted, fitted.stopping.best),
+            )
+        )
+    return result()
+
+
+def sample(values: Array) -> list[float]:
+    evenly = np.linspace(0, len(values) - 1, min(DOTS, len(values))).astype(int)
+    return values[evenly].round(4).tolist()
+
+
+def judge(sizes: list[Size]) -> Verdict:
+    best, wide = max(sizes, key=lambda size: size.last.test_r2), sizes[-1]
+    reason = (
+        f"With {words.count(wide.width, 'unit')}, R² is {percent(wide.last.train_r2, 1)} on the "
+        f"training months and {percent(wide.last.test_r2, 1)} on later ones."
+    )
+    if wide.last.test_r2 > best.last.test_r2 - CLEAR_GAIN:
+        reason += " No narrower network forecasts clearly better."
+        is_useful = wide.last.test_r2 > sizes[0].last.test_r2 + CLEAR_GAIN
+        return Verdict(outcome="broken" if is_useful else "unclear", reason=reason)
+    reason += f" With {best.width}, it is {percent(best.last.train_r2, 1)} and {percent(best.last.test_r2, 1)}."
+    fits_better = wide.last.train_r2 > best.last.train_r2
+    return Verdict(outcome="holds" if fits_better else "unclear", reason=reason)
+
+
+EXPERIMENT = Experiment(
+    "capacity",
+    CapacityRequest,
+    CapacityResult,
+    run,
+    engine=[fit, Ensemble.fit, r_squared],
+    figures={"capacity": "Would a bigger network forecast better?"},
+    examples={"Pure noise": {"interaction": 0, "widths": [1, 16, 256]}},
+)

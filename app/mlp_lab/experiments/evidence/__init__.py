@@ -1,0 +1,1 @@
+"""The walk-forward procedure, and all else that the experiments on returns share."""

@@ -1,0 +1,124 @@
+"""The ridge regression and the MLP. Both learn from one set of rows, and choose on another."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.early_stopping import EarlyStopping
+from mlp_lab.engine.initialization import Initialization, initialize
+from mlp_lab.engine.least_squares import least_squares
+from mlp_lab.engine.losses import LossName, mse
+from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.stacks import stack
+from mlp_lab.engine.training import Recipe, Run, train
+
+from ..common import cost
+
+CLIP = 5  # standard deviations
+RIDGES = np.logspace(-4, 4, 17)  # for each training row
+STEPS_PER_EPOCH, BATCH_SIZES = 16, (16, 1024)
+ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Scaler:
+    center: Array
+    spread: Array
+
+    @classmethod
+    def fit(cls, values: Array) -> "Scaler":
+        counts = np.maximum(np.isfinite(values).sum(axis=0), 1)
+        center = np.nansum(values, axis=0) / counts
+        spread = np.sqrt(np.nansum((values - center) ** 2, axis=0) / counts)
+        return cls(center, np.where(spread > 1e-12 * np.abs(center), spread, 0))
+
+    def __call__(self, values: Array) -> Array:
+        """Standardized and clipped. A gap, or a column that never varied, counts as average."""
+        scaled = (values - self.center) / np.where(self.spread > 0, self.spread, np.inf)
+        return np.nan_to_num(scaled.clip(-CLIP, CLIP)).astype(np.float32)
+
+    def undo(self, scaled: Array) -> Array:
+        return self.center + self.spread * scaled
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    inputs: Array  # (rows, features), scaled
+    targets: Array  # (rows, 1)
+
+
+def fit_ridge(training: Rows, validation: Rows) -> Array:
+    """The weights, shape (features,), of the penalty that does best on the validation rows."""
+    ridges = (RIDGES * len(training.inputs)).tolist()
+    weights = least_squares(training.inputs, training.targets.astype(np.float64), ridges)
+    return weights[mse(validation.inputs @ weights.mT, validation.targets).argmin(), 0]
+
+
+@dataclass(frozen=True, slots=True)
+class Ensemble:
+    """Networks that differ in their random start, trained as one stack."""
+
+    hidden: tuple[int, ...] = (16,)
+    members: int = 5
+    learning_rate: float = 0.01
+    epochs: int = 40
+    patience: int = 5
+    seed: int = 0
+    may_stay_untrained: bool = True  # if no epoch beats its start on the validation rows
+
+    def architecture(self, features: int) -> Architecture:
+        return Architecture.mlp(features, self.hidden, 1, "relu")
+
+    def start(self, features: int) -> Run:
+        random, architecture = np.random.default_rng((self.seed, 1)), self.architecture(features)
+        scheme = Initialization("pytorch")
+        network = stack([initialize(architecture, scheme, random) for _ in range(self.members)])
+        # Each starts by forecasting the mean, so early stopping can decide that it found nothing.
+        network.layers[-1].weights[:] = network.layers[-1].bias[:] = 0
+        return Run.start(network, "adam")
+
+    def recipe(self, rows: int, loss: LossName = "mse") -> Recipe:
+        return Recipe(loss, "adam", self.learning_rate, batch_size(rows), seed=self.seed)
+
+    def fit(
+        self, training: Rows, validation: Rows
+    ) -> Generator[float, None, tuple[Run, EarlyStopping]]:
+        """Train until no member improves on the validation rows. Yields the share of epochs run."""
+        run = self.start(training.inputs.shape[1])
+        stopping = EarlyStopping(run.network, self.patience)
+
+        def should_stop() -> bool:
+            errors = outputs(run.network, validation.inputs) - validation.targets.T
+            with np.errstate(over="ignore"):
+                return stopping.should_stop(run.network, run.epoch, (errors**2).mean(axis=1))
+
+        if self.may_stay_untrained:
+            should_stop()
+        recipe = self.recipe(len(training.inputs))
+        for epoch in train(run, recipe, training.inputs, training.targets, self.epochs):
+            if should_stop():
+                break
+            yield epoch / self.epochs
+        return run, stopping
+
+    def cost(self, features: int, rows: int, lower: str) -> cost.Cost:
+        """One fit that runs for all its epochs."""
+        architecture = self.architecture(features)
+        return cost.training(
+            architecture, rows, batch_size(rows), self.epochs + 1, lower, self.members
+        ) + cost.passes(architecture, self.members * min(rows, ROWS_AT_ONCE), lower)
+
+
+def batch_size(rows: int) -> int:
+    return int(np.clip(-(-rows // STEPS_PER_EPOCH), *BATCH_SIZES))
+
+
+@np.errstate(all="ignore")
+def outputs(network: Network, inputs: Array) -> Array:
+    """Each member's output for each row, shape (members, rows). Finite, whatever the weights."""
+    starts = range(0, max(len(inputs), 1), ROWS_AT_ONCE)
+    parts = [predict(network, inputs[start : start + ROWS_AT_ONCE])[..., 0] for start in starts]
+    return np.fmax(np.fmin(np.concatenate(parts, axis=-1), 1e6), -1e6)

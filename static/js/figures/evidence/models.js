@@ -1,0 +1,21 @@
+// The three rivals, and their trading records at any cost. A cost changes no forecast.
+import { sum } from "./shared.js";
+
+export const MODELS = [
+  { key: "mean", name: "Mean", color: "var(--baseline)" },
+  { key: "linear", name: "Ridge", color: "var(--green)" },
+  { key: "mlp", name: "MLP", color: "var(--positive)" },
+];
+
+/** @typedef {{gross: number[], traded: number[]}} Trades */
+
+/** @type {(record: Trades, basisPoints: number) => number[]} */
+export const netReturns = ({ gross, traded }, basisPoints) =>
+  gross.map((value, date) => value - 1e-4 * basisPoints * traded[date]);
+
+/** @type {(returns: number[], periodsPerYear: number) => number} */
+export function sharpe(returns, periodsPerYear) {
+  const mean = sum(returns) / returns.length;
+  const variance = sum(returns.map((value) => (value - mean) ** 2)) / (returns.length - 1);
+  return variance > 1e-24 ? mean * Math.sqrt(periodsPerYear / variance) : 0;
+}

@@ -1,0 +1,58 @@
+import csv
+
+import numpy as np
+from playwright.sync_api import expect
+
+from mlp_lab.experiments.walk_forward import EXPERIMENT
+
+FIRMS = "data=firms&firms=10&interaction=0.03"
+
+
+def test_dragging_the_cost_asks_nothing_and_agrees_with_the_server(page, figure):
+    shown, asked = figure("walk-forward", FIRMS), []
+    expect(shown.caption).to_contain_text("Beats both baselines")
+    page.on("request", lambda request: asked.append(request.url))
+    shown.drag("Trading cost", 90, 0)
+    cost = float(shown.field("Cost, basis points").input_value())
+    record = EXPERIMENT(data="firms", firms=10, interaction=0.03, cost_bps=cost).trading.mlp
+    cells = shown.stage.get_by_role("row", name="MLP").get_by_role("cell").all_inner_texts()
+    assert cost > 30
+    assert (cells[2], cells[4]) == (f"{record.net_return:.0%}", f"{record.net_sharpe:.2f}")
+    assert asked == []
+
+
+def test_dragging_the_first_forecast_changes_the_download(page, figure):
+    shown = figure("walk-forward", FIRMS).drag("First forecast", 125, 0)
+    with page.expect_download() as download:
+        shown.click("Download the forecasts")
+    rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
+    assert (rows[0]["date"], len(rows)) == ("2014-01-31", 720)
+
+
+def test_a_file_with_ambiguous_dates_is_refused_and_then_read(figure, allowed_errors):
+    allowed_errors.append("422")
+    dates = [f"{day:02}/{month:02}/2020" for month in range(1, 13) for day in range(1, 13)]
+    prices = 50 + np.random.default_rng(0).normal(size=144).cumsum()
+    rows = [f"{date},{price:.2f}" for date, price in zip(dates, prices, strict=True)]
+    content = "\n".join(["Date,<b>Fund</b>", *rows]).encode()
+    shown = figure("walk-forward", FIRMS)
+    upload = {"name": "fund.csv", "mimeType": "text/csv", "buffer": content}
+    shown.stage.locator("input[type=file]").set_input_files(upload)
+    expect(shown.root.get_by_role("alert")).to_contain_text("day or the month first")
+    shown.click("1 February")
+    expect(shown.stage).to_contain_text("Read as prices, with dates written day first")
+    expect(shown.stage.locator(".column-table")).to_contain_text("<b>Fund</b>")
+
+
+def test_a_switch_picks_one_mistake(figure):
+    shown = figure("leaks", "worlds=1&candidates=2")
+    shown.stage.get_by_role("switch", name="Shuffled folds").press("Space")
+    expect(shown.caption).to_contain_text("Shuffled folds.")
+    expect(shown.stage.get_by_role("switch", checked=True)).to_have_count(1)
+
+
+def test_the_handles_pick_a_width_and_an_epoch(figure):
+    shown = figure("capacity", "widths=[1,8,64]&epochs=5").drag("Hidden units", -180, 0)
+    expect(shown.stage).to_contain_text("8 units: 89 parameters")
+    shown = figure("calibration", "epochs=10").drag("Epoch", -900, 0)
+    expect(shown.caption).to_contain_text("After epoch 1,")
