@@ -36,7 +36,9 @@ def stream(server: Server, **sent: Any) -> tuple[float, float, Any]:
     start, headers = time.perf_counter(), {"Accept": "application/jsonl"}
     url = f"{server.url}/api/v1/walk-forward"
     with httpx2.stream("POST", url, headers=headers, timeout=120, trust_env=False, **sent) as reply:
-        lines = [(time.perf_counter() - start, line) for line in reply.raise_for_status().iter_lines()]
+        lines = [
+            (time.perf_counter() - start, line) for line in reply.raise_for_status().iter_lines()
+        ]
     return lines[0][0], lines[-1][0], json.loads(lines[-1][1])
 
 

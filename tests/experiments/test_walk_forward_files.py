@@ -83,9 +83,7 @@ def test_daily_quotes_under_a_header_of_three_rows():
 def test_factors_in_percent_above_a_second_table():
     months = [date[:7].replace("-", "") for date in MONTHS]
     rows = np.column_stack([100 * RETURNS, np.full(80, 0.2)]).round(2)
-    annual = (
-        b"\n\n Annual Factors\n,Mkt-RF,SMB,HML,RF\n2001,9,1,-3,2\n2002,-4,2,1,2\n"
-    )
+    annual = b"\n\n Annual Factors\n,Mkt-RF,SMB,HML,RF\n2001,9,1,-3,2\n2002,-4,2,1,2\n"
     result = run(b"Made from a database.\n\n" + wide(rows, ",Mkt-RF,SMB,HML,RF", months) + annual)
     assert (result.assets, len(result.dates), result.reading.unit) == (3, 80, "percent")
     assert result.forecasts[-1].actual == pytest.approx(RETURNS[-1, 2])

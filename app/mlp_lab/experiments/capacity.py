@@ -138,7 +138,8 @@ def judge(sizes: list[Size]) -> Verdict:
         reason += " No narrower network forecasts clearly better."
         is_useful = wide.last.test_r2 > sizes[0].last.test_r2 + CLEAR_GAIN
         return Verdict(outcome="broken" if is_useful else "unclear", reason=reason)
-    reason += f" With {best.width}, it is {percent(best.last.train_r2, 1)} and {percent(best.last.test_r2, 1)}."
+    past, later = percent(best.last.train_r2, 1), percent(best.last.test_r2, 1)
+    reason += f" With {best.width}, it is {past} and {later}."
     fits_better = wide.last.train_r2 > best.last.train_r2
     return Verdict(outcome="holds" if fits_better else "unclear", reason=reason)
 
