@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from mlp_lab.experiments.table_evaluation import EXPERIMENT as evaluate
+from mlp_lab.experiments.table_evaluation import EXPERIMENT
 
 pytestmark = pytest.mark.slow
 SEEDS = [1, 2]
@@ -13,11 +13,11 @@ SEEDS = [1, 2]
 
 @cache
 def halves(seed, **settings):
-    return evaluate(seed=seed, folds=2, **settings)
+    return EXPERIMENT(seed=seed, folds=2, **settings)
 
 
 def test_the_default_run_meets_its_target_with_no_row_dropped():
-    result = evaluate()
+    result = EXPERIMENT()
     assert (result.rows, len(result.columns), result.metric) == (2930, 82, "log_rmse")
     assert [each.name for each in result.columns if each.kind == "ignored"] == ["Order", "PID"]
     assert result.scores["constant"] == pytest.approx(0.41, abs=0.005)

@@ -18,6 +18,7 @@ from .target import Target
 
 LEAST_ROWS, LEAST_ROWS_PER_FOLD = 10, 2
 FEW_VALUES, MOST_CLASSES = 10, 50
+MOST_LISTED = 8
 LARGEST = 1e100
 DAY = pd.Timedelta(days=1)
 CYCLES = {"year": 365.2425, "week": 7, "day": 1}  # in days
@@ -51,8 +52,9 @@ def pose(table: Table, name: str, log: bool, options: Options) -> Problem:
     if not used:
         why = "Every other column is empty, constant, an identifier or free text."
         raise InputError("file", f"has nothing to predict {quoted(target.name)} from. {why}")
-    if ignored := [each.name for each in columns if each.kind == "ignored"]:
-        notes.append(f"Left out of the models: {listed(ignored)}.")
+    if ignored := [each for each in columns if each.kind == "ignored"]:
+        reasons = listed([each.name for each in ignored], [each.why for each in ignored])
+        notes.append(f"Left out of the models: {reasons}.")
     if many := [c.name for c in used if c.kind == "category" and c.distinct > MOST_CATEGORIES]:
         notes.append(f"Only the commonest categories of {listed(many)} get a feature each.")
     predictors = [part for each in used for part in predictors_of(table, each, kept)]
@@ -73,9 +75,13 @@ def rows(count: int) -> str:
     return words.count(count, "row")
 
 
-def listed(names: list[str], most: int = 8) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more
+def listed(names: list[str], asides: list[str] | None = None) -> str:
+    shown = [
+        quoted(name) + (f" ({asides[at]})" if asides else "")
+        for at, name in enumerate(names[:MOST_LISTED])
+    ]
+    more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
+    return ", ".join(shown) + more
 
 
 def rows_with_target(table: Table, column: Column, fold_count: int, notes: list[str]) -> Array:
