@@ -9,7 +9,8 @@ import httpx2
 import pytest
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.uploads import Upload
+from mlp_lab.experiments.common.experiment import InputError
+from mlp_lab.experiments.common.uploads import Upload, steps_with
 from mlp_lab.web import forms, jobs
 from mlp_lab.web.app import create_app
 
@@ -107,6 +108,14 @@ def test_the_form_is_documented(client):
     fields = body["content"][forms.MULTIPART]["schema"]["properties"]
     assert {"file", "target", "options"} <= fields.keys()
     assert fields["file"]["format"] == "binary"
+
+
+def test_a_long_file_can_be_stopped_while_it_is_read():
+    content = TABLE + b"1,2,3\n" * 100_000 + b"1,2,3,4\n"
+    steps = steps_with(EXPERIMENT, EXPERIMENT.request(), {"file": Upload.of(content)})
+    assert next(steps).done == 0, "it pauses before it reaches the faulty last line"
+    with pytest.raises(InputError, match="file: Line 100,062 has 4 cells"):
+        list(steps)
 
 
 class WaitingPool:

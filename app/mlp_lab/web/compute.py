@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import InputError, Model, Running
-from mlp_lab.experiments.common.uploads import Upload
+from mlp_lab.experiments.common.uploads import Upload, steps_with
 
 from .refusals import RefusalError, parse
 
@@ -60,8 +60,7 @@ def begin(job: int, name: str, body: bytes, files: dict[str, Upload]) -> bool:
     """Set a run up. Returns whether it uses every core."""
     experiment = catalog()[name]
     request, _ = parse(experiment.request, body)
-    request = request.model_copy(update=files)
-    paused[job] = Paused(experiment.steps(request), request.uses_every_core)
+    paused[job] = Paused(steps_with(experiment, request, files), request.uses_every_core)
     return request.uses_every_core
 
 

@@ -77,7 +77,7 @@ export function columnTable(scene, report, roles = {}) {
   const hasOrder = corrections.date_order !== "auto" || columns.some((each) => each.date_order);
   const hasMark =
     corrections.decimal_mark !== "auto" ||
-    columns.some((each) => each.decimal_mark === "comma" || (each.decimal_mark && each.ambiguous));
+    columns.some((each) => each.decimal_mark && each.ambiguous);
   /** @param {string} name */
   const roleOf = (name) => (Object.hasOwn(roles, name) ? roles[name] : undefined);
   return html`<section class="column-table" aria-label="How the table was read">

@@ -92,7 +92,7 @@ def test_what_surrounds_the_table_is_left_out_and_reported(text, note):
         ("a,a,,a\n1,2,3,4\n", ["a", "a (2)", "column 3", "a (3)"]),
         ("x,y\n1,5.5,a\n2,6.5,b\n", ["column 1", "x", "y"]),
         ("5.1,3.5,setosa\n4.9,3,setosa\n", ["column 1", "column 2", "column 3"]),
-        ("close\n1.5\n2.5\n", ["close"]),
+        ("Adj Close\n1.5\n2.5\n", ["Adj Close"]),
         ("color,shape\nred,round\nblue,flat\n", ["color", "shape"]),
     ],
 )

@@ -1,6 +1,6 @@
 """The cells of the table itself, without whatever else the file holds. Nothing goes unsaid."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -136,7 +136,9 @@ def has_text(row: Row) -> bool:
     return any(map(str.strip, row[1]))
 
 
-def gather(rows: Iterable[Row], width: int) -> tuple[list[NDArray[Any]], list[int]]:
+def gather(
+    rows: Iterable[Row], width: int
+) -> Generator[None, None, tuple[list[NDArray[Any]], list[int]]]:
     remaining, chunks, lines = iter(rows), [], list[int]()
     most = min(MOST_ROWS, MOST_CELLS // width)
     while chunk := list(islice(remaining, CHUNK_CELLS // width)):
@@ -147,6 +149,7 @@ def gather(rows: Iterable[Row], width: int) -> tuple[list[NDArray[Any]], list[in
                 "Keep fewer rows or columns."
             )
         chunks.append(np.strings.strip(np.array([cells for _, cells in chunk], dtype=TEXT)))
+        yield
     return chunks, lines
 
 
@@ -162,7 +165,8 @@ def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str
             chunks.pop()
 
 
-def find_grid(source: Source) -> Grid:
+def find_grid(source: Source) -> Generator[None, None, Grid]:
+    """It pauses after each chunk of rows."""
     head: list[Row] = []
     seen: list[Row] = []
     for row in source.rows:
@@ -177,7 +181,7 @@ def find_grid(source: Source) -> Grid:
         raise UnreadableError("The file has no cell with anything in it. Save the table again.")
     header = find_header(head)
     body = Body(chain((row for row in seen if row[0] > header.last_line), source.rows), header)
-    chunks, lines = gather(body, body.width)
+    chunks, lines = yield from gather(body, body.width)
     if not lines:
         raise UnreadableError("There is a header, but no row of data below it.")
     summaries = list(drop_summaries(chunks, lines))

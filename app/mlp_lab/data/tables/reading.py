@@ -1,11 +1,13 @@
 """From a file's bytes to a typed table, and an account of how."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .cells import CLOCK
 from .columns import ColumnReader, Context
@@ -29,21 +31,53 @@ from .written import Written
 MOST_NOTES = 30
 
 
-def read(content: bytes, corrections: Corrections, like: Table | None) -> Table:
+@dataclass(frozen=True)
+class Cells:
+    """A table's cells, before any is given a meaning."""
+
+    columns: list[Written]
+    text: list[NDArray[Any]]
+    lines: NDArray[np.int64]
+    layout: str
+    separator: str
+    notes: list[str]
+
+
+def split(content: bytes) -> Generator[None, None, Cells]:
     source = open_source(content)
-    grid = find_grid(source)
-    names = renamed(grid.names, list(like.frame)) if like else grid.names
+    grid = yield from find_grid(source)
+    cells = Cells([], [], grid.lines, source.layout, source.separator, grid.notes)
+    for name, is_unnamed, pieces in zip(grid.names, grid.unnamed, grid.columns, strict=True):
+        column, text = Written.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
+        pieces.clear()
+        cells.columns.append(column)
+        cells.text.append(text)
+        yield
+    return cells
+
+
+def split_at_once(content: bytes) -> Cells:
+    steps = split(content)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        return finished.value
+
+
+def read(content: bytes | Cells, corrections: Corrections, like: Table | None) -> Table:
+    cells = split_at_once(content) if isinstance(content, bytes) else content
+    names = renamed([column.name for column in cells.columns], list(like.frame) if like else [])
     if not like:
         kinds = {require_name(name, names): kind for name, kind in corrections.kinds.items()}
         kept = [require_name(name, names) for name in corrections.keep_codes]
         corrections = corrections.model_copy(update={"kinds": kinds, "keep_codes": kept})
 
-    written, text = {}, {}
-    for name, is_unnamed, pieces in zip(names, grid.unnamed, grid.columns, strict=True):
-        written[name], text[name] = Written.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
-        pieces.clear()
+    written = {
+        name: replace(each, name=name) for name, each in zip(names, cells.columns, strict=True)
+    }
     mark = shared_mark(list(written.values()), corrections, like)
-    usual: DecimalMark = "comma" if source.separator == ";" else "point"
+    usual: DecimalMark = "comma" if cells.separator == ";" else "point"
     context = Context(corrections, mark or usual, mark is not None, len(names) > 2)
 
     earlier = (
@@ -58,12 +92,12 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Table:
         notes += reader.notes
     join_times(columns, values, written, corrections)
 
-    notes = [*grid.notes, *code_notes(columns), *notes]
+    notes = [*cells.notes, *code_notes(columns), *notes]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"And {counted(len(notes) - MOST_NOTES, 'more note')} like these."]
-    report = Report(rows=len(grid.lines), columns=columns, layout=source.layout, notes=notes)
-    as_written = pd.DataFrame(text, dtype=object, copy=False)
-    return Table(pd.DataFrame(values, copy=False), as_written, pd.Index(grid.lines), report)
+    report = Report(rows=len(cells.lines), columns=columns, layout=cells.layout, notes=notes)
+    as_written = pd.DataFrame(dict(zip(names, cells.text, strict=True)), dtype=object, copy=False)
+    return Table(pd.DataFrame(values, copy=False), as_written, pd.Index(cells.lines), report)
 
 
 def renamed(names: list[str], known: list[Any]) -> list[str]:

@@ -14,10 +14,11 @@ from clevercsv import Detector
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from .decoding import ZIP, decode
-from .table import MOST_CELLS, MOST_ROWS, UnreadableError, quoted
+from .table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, UnreadableError, quoted
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 SNIFFED_LINES, SNIFFED_CHARACTERS = 80, 20_000
+WIDEST_SHEET = 16_384  # A spreadsheet may pad each line with so many empty cells.
 UNPACKED_BYTES = 100_000_000
 SHARED_TEXT_BYTES = 1_000_000_000
 FILLED_CELL = re.compile(rb"<(?:\w{1,9}:)?c\s[^<>]{0,200}?\br=.([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>")
@@ -48,7 +49,10 @@ def separated(text: str) -> Source:
         raise UnreadableError("This is not a table of rows and columns. Save it as CSV or xlsx.")
     if len(sample) > SNIFFED_CHARACTERS:
         sample = sample[:SNIFFED_CHARACTERS].rsplit("\n", 1)[0]
-    dialect = Detector().detect(sample, delimiters=list(SEPARATORS))
+    sampled = sample.splitlines()
+    least = max(min(2, len(sampled)), len(sampled) / 5)
+    candidates = [each for each in SEPARATORS if sum(each in line for line in sampled) >= least]
+    dialect = Detector().detect(sample, delimiters=candidates or ["\t"])
     if dialect is None:
         raise UnreadableError("It is unclear what separates the columns. Save it as CSV or xlsx.")
     separator = dialect.delimiter or ""
@@ -64,6 +68,9 @@ def split(lines: list[str], separator: str) -> Iterator[Row]:
             if reader.line_num > start + 1:  # A stray quote would swallow the rows below it.
                 record = lines[start : reader.line_num]
                 next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
+            if len(cells) > WIDEST_SHEET:
+                limit = f"the limit is {MOST_COLUMNS:,} columns"
+                raise UnreadableError(f"Line {start + 1:,} has {len(cells):,} cells, and {limit}.")
             if cells and not cells[-1].strip(","):
                 cells[-1] = ""  # A spreadsheet that expected commas pads each line with them.
             yield start + 1, cells

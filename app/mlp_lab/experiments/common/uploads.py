@@ -1,12 +1,15 @@
 """Files in a request. A request with a field of type `Upload | None` is served as a form."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, PrivateAttr
 
-from mlp_lab.data.tables import Corrections, Table, UnreadableError, read_table
+from mlp_lab.data.tables import Corrections, Table, UnreadableError, read_table, split_table
 
-from .experiment import InputError, Model, Request
+from .experiment import Experiment, InputError, Model, Progress, Request, Running
+
+if TYPE_CHECKING:
+    from mlp_lab.data.tables.reading import Cells
 
 
 class Upload(Model):
@@ -14,7 +17,7 @@ class Upload(Model):
 
     name: Annotated[str, Field(max_length=255)] = "table.csv"
     size: Annotated[int, Field(ge=0, le=2**53, description="In bytes.")] = 0
-    _content: bytes | None = PrivateAttr(None)
+    _content: "bytes | Cells | None" = PrivateAttr(None)
 
     @classmethod
     def of(cls, content: bytes, name: str = "table.csv") -> "Upload":
@@ -25,6 +28,24 @@ class Upload(Model):
 
 def file_fields(model: type[Request]) -> list[str]:
     return [name for name, field in model.model_fields.items() if field.annotation == Upload | None]
+
+
+def steps_with(
+    experiment: Experiment, request: Request, files: dict[str, Upload]
+) -> Running[Model]:
+    """Split the files into cells, and then run. So a large file too can be stopped, or give way."""
+    for field, upload in files.items():
+        if isinstance(upload._content, bytes):
+            steps = split_table(upload._content)
+            try:
+                while True:
+                    next(steps)
+                    yield Progress(0)
+            except StopIteration as finished:
+                upload._content = finished.value
+            except UnreadableError as error:
+                raise InputError(field, str(error)) from None
+    return (yield from experiment.steps(request.model_copy(update=files)))
 
 
 def read_upload(
