@@ -140,8 +140,7 @@ def score(state: Run, test: fashion.Images) -> Reader:
     faded = fade(pixels[:CLASSES, None], FADES[:, None]).reshape(-1, fashion.PIXELS)
     logits = predict(state.network, faded).astype(np.float64).reshape(CLASSES, len(FADES), -1)
     return Reader(
-        status="diverged" if state.diverged else "ok",
-        step=int(state.diverged_at) or None,
+        **Training.ending(state.diverged_at),
         original_accuracy=original,
         negative_accuracy=negative,
         test_accuracy=(original + negative) / 2,

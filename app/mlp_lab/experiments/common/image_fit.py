@@ -144,8 +144,7 @@ class ImageFit:
 
     def scores(self) -> Scores:
         return Scores(
-            status="diverged" if self.run.diverged else "ok",
-            step=int(self.run.diverged_at) or None,
+            **Training.ending(self.run.diverged_at),
             parameter_count=self.run.network.architecture.parameter_count,
             epochs_run=self.run.epoch,
             steps_run=self.run.step,

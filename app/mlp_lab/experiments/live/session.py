@@ -117,8 +117,7 @@ def epochs(run: Run, examples: Examples, count: int) -> Iterator[bool]:
 
 def report(run: Run, examples: Examples, stopped: bool) -> Report:
     return Report(
-        status="diverged" if run.diverged else "ok",
-        step=int(run.diverged_at) or None,
+        **Report.ending(run.diverged_at),
         epoch=run.epoch,
         stopped=stopped,
         parameter_count=run.network.parameters.size,
