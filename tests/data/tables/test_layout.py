@@ -100,6 +100,12 @@ def test_column_names(text, names):
     assert list(read_table(text.encode()).frame) == names
 
 
+def test_a_title_with_a_cell_beside_it_is_no_row():
+    months = "".join(f"2024{month:02},{month % 2},a\n" for month in range(1, 13))
+    table = read_table(f"month,x,note\n{months}\nYears,,c\nmonth,x,note\n2024,3,d\n".encode())
+    assert values(table)["x"] == [1, 0] * 6
+
+
 def test_odd_rows_are_kept_and_know_their_line():
     table = read_table(
         b'grade,note,x\ngood,"a,\nb",unknown\ngood,c,2\nbad,d\naverage,e,3\naverage,f,4\n'

@@ -87,7 +87,8 @@ class Body:
             return False
         if filled(written) > 1:
             is_rule = not "".join(written).strip("-=:") and "---" in written[-1]
-            return is_rule or (length < self.named and 0 in valued)
+            is_sparse = length < self.named or tally(written, valued)[1] == 1 < len(valued)
+            return is_rule or (is_sparse and 0 in valued)
         if len(written) - 1 in valued:
             return not is_missing(written[-1])
         return len(written) == 1 and (self.width > 2 or length < self.width)
