@@ -36,10 +36,10 @@ def stream(server: Server, **sent: Any) -> tuple[float, float, Any]:
     start, headers = time.perf_counter(), {"Accept": "application/jsonl"}
     url = f"{server.url}/api/v1/walk-forward"
     with httpx2.stream("POST", url, headers=headers, timeout=120, trust_env=False, **sent) as reply:
-        lines = [
-            (time.perf_counter() - start, line) for line in reply.raise_for_status().iter_lines()
-        ]
-    return lines[0][0], lines[-1][0], json.loads(lines[-1][1])
+        chunks = [(time.perf_counter() - start, chunk) for chunk in reply.iter_bytes()]
+    reply.raise_for_status()
+    last_line = b"".join(chunk for _, chunk in chunks).splitlines()[-1]
+    return chunks[0][0], chunks[-1][0], json.loads(last_line)
 
 
 def with_peak_memory(server: Server, **sent: Any) -> tuple[float, int, Any]:

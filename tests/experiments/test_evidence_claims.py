@@ -64,7 +64,8 @@ def test_long_training_is_overconfident_and_recalibration_mends_it(seed):
     assert last.raw.said[-1] > 0.9
     assert 0.65 < last.raw.happened[-1] < 0.85
     assert last.raw.brier > result.base_brier > last.recalibrated.brier > early.raw.brier
-    np.testing.assert_allclose(last.recalibrated.said, last.recalibrated.happened, atol=0.1)
+    raw, mended = (np.subtract(each.said, each.happened) for each in (last.raw, last.recalibrated))
+    assert np.abs(mended).mean() < np.abs(raw).mean() / 2
     assert early.raw.brier - early.recalibrated.brier < 0.005
 
 

@@ -50,12 +50,13 @@ def run(content, **settings):
         (long(long_rows((100 * RETURNS).round(2)), "Month,Ticker,RET,size"), "returns", "percent"),
         (long(long_rows(assets=[101, 102, 103]), "date,permno,ret,size"), "returns", "fraction"),
         (long(long_rows(PRICES), "date,symbol,Adj Close,Volume"), "prices", None),
+        (long(long_rows(np.log1p(RETURNS)), "date,asset,log_return,x"), "returns", "fraction"),
         (wide(RETURNS), "returns", "fraction"),
         (wide((100 * RETURNS).round(2)), "returns", "percent"),
         (wide([[f"{each:.2%}" for each in row] for row in RETURNS]), "returns", "percent"),
         (wide(PRICES), "prices", None),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_every_layout_gives_the_same_returns(content, values, unit):
     panel, reading = panel_of(read_table(content))
@@ -112,6 +113,14 @@ def test_a_gap_is_reported_and_never_bridged():
     assert "Gaps" in result.reading.notes[0]
     dates = {each.date for each in result.forecasts if each.asset == "B"}
     assert set(MONTHS[40:]) - dates == set(MONTHS[60:63])
+
+
+def test_an_asset_keeps_its_name_and_a_misspelling_is_pointed_out():
+    rows = long_rows(assets=["NA", "Beta", "Gamma"])
+    rows[1][1], rows[2][1] = "BETA", "Gama"
+    panel, reading = panel_of(read_table(long(rows)))
+    assert panel.assets == ["Beta", "Gama", "Gamma", "NA"]
+    assert "such as “Gama”" in reading.notes[-1]
 
 
 def test_a_column_that_holds_the_answer_is_pointed_out():

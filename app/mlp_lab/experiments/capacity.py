@@ -19,6 +19,7 @@ from .evidence.scores import r_squared
 from .evidence.windows import single_split
 
 DOTS = 300  # of each kind
+PREVIEWED_WIDTHS = 4  # Later previews would be long, and soon replaced.
 CLEAR_GAIN = 0.02  # in R²
 
 
@@ -110,7 +111,7 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
         fitting = part(
             fit(examples, split, learner), index / len(widths), (index + 1) / len(widths)
         )
-        fitted = yield from reported(fitting, result if sizes else None)
+        fitted = yield from reported(fitting, result if 0 < index <= PREVIEWED_WIDTHS else None)
         step = step or fitted.diverged_at
         sizes.append(
             Size(
@@ -125,7 +126,7 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
 
 def sample(values: Array) -> list[float]:
     evenly = np.linspace(0, len(values) - 1, min(DOTS, len(values))).astype(int)
-    return values[evenly].round(4).tolist()
+    return values[evenly].round(3).tolist()
 
 
 def judge(sizes: list[Size]) -> Verdict:

@@ -130,13 +130,18 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     usual: Rule = "long_short" if breadth >= FEWEST_ASSETS else "directional"
     rule = usual if request.positions == "auto" else request.positions
 
+    is_previewed = False
+
     def summary() -> WalkForwardResult:
+        nonlocal is_previewed
+        is_previewed = True
         report = study.report(rule, request.cost_bps)
         return WalkForwardResult(**dict(report), table=table, reading=reading)
 
     splits = [window.split(examples) for window in windows]
     for done in procedure.walk_forward(examples, splits, learner, into=study.forecasts):
-        yield Progress(done, summary if study.can_report else None)
+        # A report is long, so only the first one that can be drawn is sent ahead.
+        yield Progress(done, summary if not is_previewed and study.can_report else None)
     result = summary()
     if {"forecasts", "csv"} & set(request.include):
         columns = study.columns()

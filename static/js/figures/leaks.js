@@ -43,7 +43,7 @@ function board(scene) {
   const scales = MEASURES.map(({ key }, index) =>
     holding(
       outcomes.flatMap((each) => each[`${key}_by_world`]),
-      [left + index * column + 14, left + (index + 1) * column - 56],
+      [left + index * column + 20, left + (index + 1) * column - 56],
     ),
   );
   /** @type {(outcome: any, row: number) => unknown} */
@@ -109,7 +109,7 @@ function curves(scene, width) {
     width,
     210,
     "Summed return",
-    svg`${yAxis(x, y, "Summed return, averaged over the worlds", { format: shareTick })}
+    svg`${yAxis(x, y, "Summed return, averaged over the worlds", { ticks: y.ticks(4), format: shareTick })}
       ${xAxis(x, y, "Month of the test")}
       ${lines.map(({ color, values }) => svg`<path class="line" stroke=${color} d=${linePath(x, y, months, values)} />`)}
       ${endLabels(

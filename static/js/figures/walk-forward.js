@@ -2,6 +2,7 @@
 import { html, nothing } from "../../vendor/draw.js";
 import { call } from "../kit/api.js";
 import { columnTable, readingChoice } from "../kit/column-table.js";
+import { control as choice } from "../kit/controls.js";
 import { dropZone, NO_CORRECTIONS } from "../kit/drop-zone.js";
 import { count, number } from "../kit/format.js";
 import { download } from "../kit/share.js";
@@ -9,8 +10,18 @@ import { money, timeline } from "./evidence/history.js";
 import { GAP, share } from "./evidence/shared.js";
 import { costs, leads, scoreTable } from "./evidence/standings.js";
 
-const SOURCES = { french: "Real portfolios", firms: "Made-up firms" };
-const FRESH = { corrections: NO_CORRECTIONS, values: "auto", unit: "auto", train_periods: null };
+const SOURCES = {
+  title: "Data",
+  enum: ["french", "firms"],
+  labels: { french: "Real portfolios", firms: "Made-up firms" },
+};
+const FRESH = {
+  data: "french",
+  corrections: NO_CORRECTIONS,
+  values: "auto",
+  unit: "auto",
+  train_periods: null,
+};
 /** @type {Record<string, string>} */
 const RULES = {
   long_short: "Long the higher forecasts and short the lower.",
@@ -62,7 +73,12 @@ function source({ result, shown }) {
   if (result.true_r2 === null) {
     return `${result.assets} of Kenneth French’s portfolios, less the risk-free rate, ${span}.`;
   }
-  return `${result.assets} made-up firms. Knowing the truth would score ${share(result.true_r2)}.`;
+  const terms = [
+    shown.interaction && `${shown.interaction}·a·b`,
+    shown.linear && `${shown.linear}·a`,
+  ];
+  const rule = [...terms.filter(Boolean), "noise"].join(" + ");
+  return `${result.assets} made-up firms: return = ${rule}. Knowing the truth would score ${share(result.true_r2)}.`;
 }
 
 /** @type {Definition} */
@@ -87,11 +103,13 @@ export default {
   ],
   draw(scene) {
     const { result, state, local, control } = scene;
+    /** @param {string} data */
+    const pickSource = (data) => scene.set({ data, train_periods: null });
     const isNarrow = scene.width < 820;
     const side = isNarrow ? scene.width : Math.max(330, Math.round(0.35 * scene.width));
     const main = isNarrow ? scene.width : scene.width - side - GAP;
     return html`<div class="sources">
-        ${state.file ? nothing : [control("data", { labels: SOURCES }), control("interaction")]}
+        ${state.file ? nothing : [choice(SOURCES, state.data, pickSource), control("interaction")]}
         ${dropZone(scene, {
           label: "Or drop your own prices or returns",
           hint: "A column for each asset, or date, asset, return. Nothing is stored.",

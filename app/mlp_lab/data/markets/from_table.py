@@ -10,8 +10,8 @@ from mlp_lab.engine.arrays import Array
 
 from ..tables import Table, UnreadableError
 from ..tables.table import Described, quoted
-from .panel import OPENING_DATES, Panel, periods_per_year
-from .roles import Roles, Values, roles_of
+from .panel import OPENING_DATES, WARM_UP, Panel, periods_per_year
+from .roles import Roles, Values, named, roles_of
 
 Unit: TypeAlias = Literal["percent", "fraction"]
 
@@ -60,6 +60,9 @@ def panel_of(
         guess: Unit = "percent" if has_sign else percent_or_fraction(opening, grid.dates)
         read_as = guess if unit == "auto" else unit
         returns = grid.values / (100 if read_as == "percent" else 1)
+        if all(named("(.* )?(log|ln|logret)( .*)?", [name]) for name in roles.values):
+            returns = np.expm1(np.minimum(returns, math.log(LARGEST)))
+            notes.append("The heading says that these are log returns, so they were converted.")
     returns = returns.clip(-LARGEST, LARGEST)
     panel = Panel(grid.dates, grid.assets, returns, grid.characteristics, roles.characteristics)
     used = roles.by_column(values)
@@ -78,7 +81,10 @@ def lay_out(table: Table, roles: Roles, notes: list[str]) -> Grid:
     assets = roles.values
     has_value, is_placed = np.isfinite(numbers).any(axis=1), ~np.isnat(when)
     if roles.asset is not None:
-        who, names = table.text[roles.asset].astype(str).factorize(sort=True)
+        written = table.text[roles.asset].astype(str)
+        if table.column(roles.asset).kind == "category":  # One spelling each. NA is a ticker.
+            written = table.frame[roles.asset].astype(object).fillna(written)
+        who, names = written.factorize(sort=True)
         assets = [str(name) for name in names]
         is_placed &= np.array([name != "" for name in assets])[who]
     if (lost := np.flatnonzero(has_value & ~is_placed)).size:
@@ -171,6 +177,11 @@ def doubts(panel: Panel, grid: Grid) -> list[str]:
         notes.append(
             f"Gaps among the {grid.values.size:,} pairs of a date and an asset: {gaps:,}. "
             "They are not scored, and a position held through one earns nothing."
+        )
+    if (brief := np.flatnonzero(np.isfinite(returns).sum(axis=0) <= WARM_UP)).size:
+        notes.append(
+            f"Assets with too few returns to forecast: {len(brief):,}, such as "
+            f"{quoted(panel.assets[brief[0]])}. Check the spelling of their names."
         )
     steps = np.diff(panel.dates) / np.timedelta64(1, "D")
     if skips := int((steps > max(1.6 * np.median(steps), 5)).sum()):

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlp_lab.engine.arrays import Array
 
+WARM_UP = 12  # the returns that an asset needs before its first forecast
 OPENING_DATES = 24
 """Whatever has to be guessed about a panel is guessed from these, so never from its future."""
 

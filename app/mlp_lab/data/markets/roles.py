@@ -11,7 +11,7 @@ Values: TypeAlias = Literal["prices", "returns"]
 
 ASSET = "asset|ticker|symbol|permno|gvkey|isin|cusip|security|stock|firm|company|portfolio|name|id"
 MEANINGS: list[tuple[str, Values]] = [
-    ("(excess |total |daily |weekly |monthly )?(returns?|ret)( pct| percent)?", "returns"),
+    ("(log |excess |total |daily |weekly |monthly )?(returns?|ret)( pct| percent)?", "returns"),
     ("adj(usted)? ?close", "prices"),
     ("close( last)?|closing price", "prices"),
     ("prices?|prc|px last|nav", "prices"),

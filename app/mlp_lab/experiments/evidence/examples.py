@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_lab.data.markets.panel import Panel
+from mlp_lab.data.markets.panel import WARM_UP, Panel
 from mlp_lab.engine.arrays import Array
 
-WARM_UP = 12  # the returns that an asset needs before its first forecast
 FEATURES = [
     "mean return to date",
     "last return",

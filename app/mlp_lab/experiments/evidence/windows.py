@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from mlp_lab.data.markets.panel import WARM_UP
 from mlp_lab.engine.arrays import Array
 
-from .examples import WARM_UP, Examples
+from .examples import Examples
 
 WindowKind: TypeAlias = Literal["expanding", "rolling"]
 

@@ -99,7 +99,7 @@ export function stepChart({ width, height, steps, chosen, choose, series, ...loo
     width,
     height,
     look.labels.y,
-    svg`${yAxis(x, y, "", { format: look.format })}
+    svg`${yAxis(x, y, "", { ticks: y.ticks(5), format: look.format })}
       <text class="axis-label" x="2" y="16">${look.labels.y}</text>
       ${xAxis(x, y, look.labels.x, { ticks, format: (place) => number(steps[place]) })}
       <path class="clean" d="M${x(chosen)} 38V${height - 44}" />

@@ -9,11 +9,11 @@ const DEALT = "20210220021202012";
 
 /** What is wrong, and the months that a bracket spans. @type {Record<string, [string, number, number]>} */
 const STORIES = {
-  none: ["All that is fitted or chosen sees only these months", 0, 12],
-  future_feature: ["An average that includes the month to be forecast", 7, 19],
-  scaled_on_all: ["Means and spreads are taken from every month", 0, 24],
-  shuffled_folds: ["A month’s other firms, and its shock, are in training", 18, 19],
-  best_of_many: ["These months choose the model, and then score it", 12, 24],
+  none: ["Fitting and choosing see only these months", 0, 12],
+  future_feature: ["An average that includes the forecast month", 7, 19],
+  scaled_on_all: ["Means and spreads come from every month", 0, 24],
+  shuffled_folds: ["This month’s shock is in the training rows", 18, 19],
+  best_of_many: ["These months pick the model, then score it", 12, 24],
   no_costs: ["Every trade in these months is free", 12, 24],
 };
 
