@@ -51,11 +51,13 @@ def test_preparation_matches_a_hand_calculation_and_learns_from_training_rows_al
     assert preparation.without_limits(x)[0, 0] == pytest.approx(z)
 
 
-def test_leave_one_out_agrees_with_scikit_learn():
+@pytest.mark.parametrize("features", [7, 60])
+def test_leave_one_out_agrees_with_scikit_learn(features):
     random = np.random.default_rng(0)
-    x, y = random.normal(3, 1, (40, 7)), random.normal(2, 1, 40)
+    x, y = random.normal(3, 1, (40, features)), random.normal(2, 1, 40)
     oracle = RidgeCV(baselines.RIDGE_PENALTIES, store_cv_results=True).fit(x, y)
-    np.testing.assert_allclose(baselines.leave_one_out(x, y), oracle.cv_results_.mean(axis=0))
+    errors = oracle.cv_results_.mean(axis=0)
+    np.testing.assert_allclose(baselines.leave_one_out(x, y), errors, rtol=1e-6)
 
 
 @given(st.lists(st.integers(0, 4), min_size=10, max_size=60), st.integers(2, 5))

@@ -23,7 +23,7 @@ Predict: TypeAlias = Callable[[Array], Array]
 RIDGE_PENALTIES = np.logspace(-3, 4, 15)
 LOGISTIC_FREEDOMS = (0.01, 0.1, 1, 10, 100)  # scikit-learn's C, the inverse of the penalty
 TUNING_ROWS = 5000
-ROUNDS, MOST_TREES = 150, 600  # With more than two classes, a round grows a tree for each.
+ROUNDS, MOST_TREES = 150, 1200  # With more than two classes, a round grows a tree for each.
 
 
 @contextmanager
@@ -62,8 +62,12 @@ def ridge(x: Array, y: Array, without_limits: Callable[[Array], Array], seed: in
 def leave_one_out(x: Array, y: Array) -> Array:
     """Each penalty's mean squared error. It is `RidgeCV`'s, several times faster."""
     x, y = x - x.mean(axis=0, dtype=float), y - y.mean()
-    variances, directions = np.linalg.eigh(x.T @ x)
-    rotated = x @ directions
+    if len(x) > x.shape[1]:
+        variances, directions = np.linalg.eigh(x.T @ x)
+        rotated = x @ directions
+    else:  # The same, from the smaller of the two products.
+        variances, directions = np.linalg.eigh(x @ x.T)
+        rotated = directions * np.sqrt(variances.clip(0))
     shrink = 1 / (variances.clip(0)[:, None] + RIDGE_PENALTIES)  # (features, penalties)
     fitted = rotated @ (shrink * (y @ rotated)[:, None])
     leverage = np.square(rotated) @ shrink + 1 / len(x)
@@ -115,6 +119,7 @@ def boosting(x: Array, y: Array, classify: bool, one_hot: list[slice], seed: int
     }
     if classify:
         rounds = min(ROUNDS, MOST_TREES // len(np.unique(y)))
+        settings["learning_rate"] = min(0.25, 0.1 * ROUNDS / rounds)
         model = HistGradientBoostingClassifier(max_iter=rounds, l2_regularization=1, **settings)
         model.fit(compact(x), y)
         return lambda x: model.predict(compact(x))

@@ -1,11 +1,11 @@
 // Step 6: each model's answer for a row that it never saw, as one of the row's numbers is dragged.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, readout, spread, xAxis, yAxis } from "../../kit/chart.js";
+import { linePath, panel, spread, xAxis, yAxis } from "../../kit/chart.js";
 import { handle } from "../../kit/drag.js";
 import { amount, brief, cut, followed, MODELS, rowPicker } from "./shared.js";
 
-const HEIGHT = 360;
+const HEIGHT = 334;
 
 /** The curve in view, and the place on it that the handle is nearest to. @param {Scene} scene */
 function position(scene) {
@@ -44,10 +44,6 @@ function whatIf(scene) {
         >${title}</text>`;
   });
   const step = (values.at(-1) - values[0]) / (values.length - 2) || 1;
-  const card = names.slice(1).map((name) => ({
-    text: `${MODELS[name].name} ${amount(predictions[name][index])}`,
-    color: MODELS[name].color,
-  }));
   const isRight = x(curve.value) > (width - 80) / 2;
   return panel(
     width,
@@ -59,7 +55,6 @@ function whatIf(scene) {
       <path class="actual" d="M${x(curve.value)} ${y(example.actual) - 6}l6 6-6 6-6-6z" />
       <text class="direct" x=${x(curve.value) + (isRight ? -10 : 10)} y=${y(example.actual) - 10}
         text-anchor=${isRight ? "end" : "start"}>actual</text>
-      ${readout(x(values[index]), 100, width - 60, card)}
       ${handle({
         label: curve.column,
         x,
@@ -75,6 +70,13 @@ function whatIf(scene) {
   );
 }
 
+/** Each model's answer where the handle is. @type {(curve: any, index: number) => unknown} */
+const readings = ({ predictions }, index) =>
+  html`<p class="legend readings">${Object.entries(MODELS).map(
+    ([key, { name, color }]) =>
+      html`<span>${name} <b style="color: ${color}">${amount(predictions[key][index])}</b></span>`,
+  )}</p>`;
+
 /** @param {any} example */
 const answers = ({ actual, predictions }) =>
   html`<table class="list"><thead><tr><th>Actual</th><td>${amount(actual)}</td></tr></thead>
@@ -89,10 +91,10 @@ export default {
   summary: (scene) => cut(amount(followed(scene).predictions.mlp), 16),
   ready: (result) => result.inspection,
   draw(scene) {
-    const { example, curve } = position(scene);
+    const { example, curve, index } = position(scene);
     const columns = example.what_if.map((/** @type {any} */ { column }) => column);
     const labels = Object.fromEntries(columns.map((/** @type {string} */ c) => [c, cut(c, 24)]));
-    return html`${curve ? whatIf(scene) : answers(example)}
+    return html`${curve ? [readings(curve, index), whatIf(scene)] : answers(example)}
       <div class="beneath">${rowPicker(scene)} ${curve && scene.control("vary", { enum: columns, labels })}</div>`;
   },
   caption(scene) {

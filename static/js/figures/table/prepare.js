@@ -87,7 +87,7 @@ export default {
     return html`${pair(
       scene,
       html`<p class="heading">The row, as written</p><div class="cells">${entries}</div>`,
-      html`<p class="heading">What the models get <small>blue above 0, orange below, solid for a 1</small></p>
+      html`<p class="heading">What the models get <small>blue above 0, orange below</small></p>
         ${vector(scene, cells, chosen)}`,
     )}
       <div class="beneath">${rowPicker(scene)}
