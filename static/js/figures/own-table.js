@@ -32,7 +32,7 @@ function targetPicker({ result, state, set }) {
     const target = names[/** @type {HTMLSelectElement} */ (event.target).selectedIndex - 1];
     set({ ...ABOUT_TARGET, target, compare: true, stage: "compare" });
   };
-  return html`<label class="control target" ?data-wanted=${!chosen}><span class="label">Column to predict</span>
+  return html`<label class="control target" ?data-wanted=${!chosen}><span class="label">Column to predict${state.file ? "" : ", in the Ames table"}</span>
     <span class="inputs"><select aria-label="Column to predict" @change=${pick}>
       <option disabled .selected=${live(!chosen)}>Choose a column…</option>
       ${names.map((name) => html`<option .selected=${live(name === chosen)}>${name}</option>`)}
@@ -124,9 +124,7 @@ function firstFile(scene) {
   const example = { compare: true, log_target: true, stage: "compare" };
   /** @type {Scene["set"]} */
   const set = (changes) => scene.set(changes.file ? changes : { ...changes, ...example });
-  const hint =
-    "CSV, TSV or xlsx, up to 50 MB. Nothing is stored. Until then, here is the Ames table.";
-  return dropZone({ ...scene, set }, { resets: NEW_FILE, hint });
+  return dropZone({ ...scene, set }, { resets: NEW_FILE });
 }
 
 /** @type {Definition} */
