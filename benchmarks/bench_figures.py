@@ -12,7 +12,7 @@ from .lab import Server, chromium, serve
 from .report import against, percentile_95, table
 
 MOVES = 20
-ELSEWHERE = {"playground"}  # bench_playground.py
+ELSEWHERE = {"playground", "house-prices", "own-table"}  # bench_playground.py, bench_tables.py
 
 # Notes when a figure first asks the server, first has a picture, and first is ready.
 WATCH = """
