@@ -13,7 +13,7 @@ SEEDS = [1, 2]
 
 @cache
 def halves(seed, **settings):
-    return EXPERIMENT(seed=seed, folds=2, **settings)
+    return EXPERIMENT(seed=seed, folds=2, networks=2, **settings)
 
 
 def test_the_default_run_meets_its_target_with_no_row_dropped():

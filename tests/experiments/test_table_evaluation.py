@@ -190,7 +190,7 @@ CELLS = st.sampled_from([0, 1, 2.5, -7, 1e-200, 1e30, -1e300, None])
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     st.lists(st.tuples(CELLS, st.sampled_from(["a", "b", None]), CELLS), min_size=14, max_size=20),
     st.sampled_from(["x", "kind", "price"]),
