@@ -186,6 +186,11 @@ def test_a_blow_up_is_a_result():
     assert result.scores["linear"] < 0.1
 
 
+def test_a_fold_whose_targets_all_but_vanish_is_given_the_constant():
+    frame = flats(20).assign(price=[0, 1e-200] * 9 + [0, 2.5])
+    assert np.isfinite(list(evaluate(frame).scores.values())).all()
+
+
 CELLS = st.sampled_from([0, 1, 2.5, -7, 1e-200, 1e30, -1e300, None])
 
 

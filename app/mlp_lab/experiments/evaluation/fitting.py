@@ -37,7 +37,7 @@ class Fitted:
         """Add a model, given the training rows' features. Yields the share done."""
         target, seed = self.problem.target, self.options.seed
         y, classify = target.values[self.train], bool(target.classes)
-        if name == "constant" or np.ptp(y) == 0:
+        if name == "constant" or np.ptp(y) == 0 or y.std() == 0:  # The second can underflow.
             self.models[name] = baselines.constant(y, classify)
         elif name == "linear" and classify:
             self.models[name] = baselines.logistic(x, y, seed)
