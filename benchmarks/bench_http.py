@@ -45,8 +45,10 @@ class Client(http.client.HTTPConnection):
             "/api/v1/forward", {"network": {"layers": [layer] * 2}, "inputs": [[next(fresh)]]}
         )
 
-    def uncached(self, name: str) -> None:
-        self.call(f"/api/v1/{name}", {**LAB.get(name, {}), "seed": next(fresh)})
+
+def uncached(server: Server, name: str) -> None:
+    with closing(Client(server)) as client:  # An idle connection would not outlast a long run.
+        client.call(f"/api/v1/{name}", {**LAB.get(name, {}), "seed": next(fresh)})
 
 
 def start_up() -> float:
@@ -93,12 +95,12 @@ def basics(server: Server, client: Client, start: float) -> Iterator[list[str]]:
     yield [label, f"{busy * 1e3:.1f} ms", against("50 ms", busy <= 0.05)]
 
 
-def endpoints(client: Client) -> Iterator[list[str]]:
+def endpoints(server: Server) -> Iterator[list[str]]:
     """Those with a seed, since a new seed is what keeps the cache out of it."""
     for name, experiment in catalog().items():
         if "seed" in experiment.request.model_fields:
             engine = partial(experiment, **LAB.get(name, {}))
-            times = race({"engine": engine, "http": partial(client.uncached, name)}, rounds=3)
+            times = race({"engine": engine, "http": partial(uncached, server, name)}, rounds=3)
             target = against("150 ms", times["http"] <= 0.15) if name in LAB else ""
             yield [f"`{name}`", *(f"{each * 1e3:.1f}" for each in times.values()), target]
 
@@ -109,4 +111,4 @@ def main() -> None:
     with serve() as server, closing(Client(server)) as client:
         table("The server", ["Measure", "Result", "Target"], basics(server, client, start))
         header = ["Endpoint", "In process", "Over HTTP", "Target"]
-        table("Each default, uncached, in ms", header, endpoints(client))
+        table("Each default, uncached, in ms", header, endpoints(server))

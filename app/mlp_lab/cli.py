@@ -1,6 +1,7 @@
 """The `mlp-lab` command. Compute processes import this module too, so it imports little."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -55,6 +56,7 @@ def main() -> None:
     if not 1 <= options.workers <= MOST_WORKERS:
         commands.error(f"--workers must be from 1 to {MOST_WORKERS}")
 
+    gc.disable()  # Start-up makes no garbage, and `serve` turns collection back on.
     from .web.server import serve
 
     serve(options.host, options.port, options.workers, open_browser=not options.no_browser)

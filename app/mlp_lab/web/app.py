@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import JSONResponse
 from threadpoolctl import threadpool_limits
 
 from . import api, errors, pages, playground
@@ -44,6 +45,7 @@ def create_app(workers: int = 1) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # The built-in pages load from a CDN.
         redoc_url=None,
+        openapi_url=None,  # The built-in route would write the document on the event loop.
         separate_input_output_schemas=False,
         exception_handlers={RefusalError: errors.respond},
     )
@@ -55,6 +57,11 @@ def create_app(workers: int = 1) -> FastAPI:
     async def health() -> dict[str, str]:
         """Answers as long as the server is up."""
         return {"status": "ok"}
+
+    @app.get("/openapi.json", include_in_schema=False)
+    def openapi(request: Request) -> JSONResponse:
+        root = request.scope.get("root_path")
+        return JSONResponse(app.openapi() | ({"servers": [{"url": root}]} if root else {}))
 
     api.add_routes(app.router)
     playground.add_routes(app.router)

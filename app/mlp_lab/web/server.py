@@ -1,6 +1,7 @@
 """Take a port, say where the lab is, and serve it until Ctrl-C."""
 
 import errno
+import gc
 import socket
 import sys
 import threading
@@ -37,6 +38,8 @@ def serve(host: str, port: int, workers: int, *, open_browser: bool) -> None:
     config = uvicorn.Config(
         create_app(workers), log_level="warning", access_log=False, timeout_graceful_shutdown=1
     )
+    gc.freeze()  # What exists now lives for good, so no later collection need pause to scan it.
+    gc.enable()
     print(f"MLP Lab is at {url} (Ctrl-C stops it)", flush=True)
     if open_browser:
         # The port already queues connections, so the browser cannot arrive too early.

@@ -173,16 +173,16 @@ function working(scene) {
     texNumber(tidy(value), 4),
   );
   const steps = [
-    `${symbol("z")} &= ${symbol("w", texNumber(shown.w, 4))} \\cdot ${symbol("x", texFactor(result.x, 4))}
+    `${symbol("z")} = ${symbol("w", texNumber(shown.w, 4))} \\cdot ${symbol("x", texFactor(result.x, 4))}
       + ${symbol("b", texFactor(shown.b, 4))} = ${z}`,
-    `${symbol("h")} &= \\max(0, ${z}) = ${h}`,
-    `${symbol("y")} &= ${symbol("v", texNumber(shown.v, 4))} \\cdot ${h}
+    `${symbol("h")} = \\max(0, ${z}) = ${h}`,
+    `${symbol("y")} = ${symbol("v", texNumber(shown.v, 4))} \\cdot ${h}
       + ${symbol("c", texFactor(shown.c, 4))} = ${y}`,
   ];
   const rows = { x: "x", z: "preactivation", h: "activation", y: "output" };
   return html`<div class="working">
     <p class="heading">By the numbers <small>weights set by hand</small></p>
-    <div>${tex(`\\begin{aligned}${steps.join("\\\\")}\\end{aligned}`)}</div>
+    <div>${steps.map((step) => html`<div>${tex(step)}</div>`)}</div>
     <div>${tex(piecewise(scene))}</div>
     <table>${Object.entries(rows).map(
       ([name, key]) =>
