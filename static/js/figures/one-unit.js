@@ -87,8 +87,17 @@ function diagram({ result, shown, state, set, width: room }) {
  */
 function curves(scene, x, y, solid, dashed, color) {
   const { result } = scene;
+  // The corners lie far off the plot, and a browser is slow to dash a line that long.
+  const xs = result.corners.map((/** @type {any} */ row) => row.x);
+  const inView = xs.map((/** @type {number} */ at) => clamp(at, X[0] - 1, X[1] + 1));
   /** @param {string} key */
-  const column = (key) => result.corners.map((/** @type {any} */ row) => row[key]);
+  const column = (key) =>
+    inView.map(
+      scaleLinear(
+        xs,
+        result.corners.map((/** @type {any} */ row) => row[key]),
+      ),
+    );
   const [bottom, top] = y.range();
   const [px, py] = [x(result.x), clamp(y(result[solid]), top, bottom)];
   const isAtEdge = result.x < X[0] + 1;
