@@ -87,7 +87,7 @@ export default {
     return html`${pair(
       scene,
       html`<p class="heading">The row, as written</p><div class="cells">${entries}</div>`,
-      html`<p class="heading">What the models get <small>blue above 0, orange below</small></p>
+      html`<p class="heading">What the models get <small>blue above 0, orange below; solid is a 1</small></p>
         ${vector(scene, cells, chosen)}`,
     )}
       <div class="beneath">${rowPicker(scene)}
@@ -96,7 +96,7 @@ export default {
   caption(scene) {
     const { cells, line } = followed(scene);
     const numbers = scene.shown.standardize
-      ? "A number becomes its distance from the mean, in standard deviations"
+      ? "A number becomes its distance from the mean in standard deviations, squeezed within ±3"
       : "Numbers are left as they are, however large";
     return `The ${count(cells.length, "cell")} of line ${line} become ${count(featureCount(scene), "feature")}.
       ${numbers}, and a category a single 1 among 0s.`;
