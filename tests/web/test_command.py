@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx2
@@ -38,6 +39,13 @@ def test_ctrl_c_stops_it_quietly():
         os.killpg(server.process.pid, signal.SIGINT)
         assert server.process.wait(20) == 0
         assert server.process.stderr.read() == ""
+
+
+def test_a_fresh_server_answers_many_first_requests_at_once():
+    with serve() as server, httpx2.Client(base_url=server.url, timeout=60) as client:
+        with ThreadPoolExecutor(8) as pool:
+            replies = pool.map(lambda _: client.post("/api/v1/width/code", json={}), range(8))
+        assert [reply.status_code for reply in replies] == [200] * 8
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

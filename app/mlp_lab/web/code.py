@@ -8,6 +8,9 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
 from mlp_lab.experiments.common.experiment import Experiment, Request
 
@@ -64,11 +67,6 @@ def source(experiment: Experiment) -> str:
 
 
 def listing(text: str) -> Listing:
-    # Imported on first use, to keep start-up short.
-    from pygments import highlight
-    from pygments.formatters import HtmlFormatter
-    from pygments.lexers import PythonLexer
-
     if len(text) > HIGHLIGHTED_CHARACTERS:
         return Listing(text=text, html=None)
     return Listing(text=text, html=highlight(text, PythonLexer(), HtmlFormatter(nowrap=True)))
