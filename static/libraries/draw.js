@@ -2,7 +2,7 @@
 export { extent, max, min, range } from "d3-array";
 export { color } from "d3-color";
 export { contours } from "d3-contour";
-export { scaleBand, scaleLinear, scaleLog } from "d3-scale";
+export { scaleLinear, scaleLog } from "d3-scale";
 export { area, line } from "d3-shape";
 export { html, nothing, render, svg } from "lit-html";
 export { guard } from "lit-html/directives/guard.js";

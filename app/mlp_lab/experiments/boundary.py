@@ -52,7 +52,7 @@ class BoundaryRequest(Request):
     """How many points a named puzzle has."""
     noise: fields.Noise = 0.1
     """The standard deviation of the jitter on a named puzzle, which spans −6 to 6."""
-    test_share: Annotated[float, slider("Test share", 0, 0.9, 0.05, limits=(0, 0.99))] = 0.25
+    test_share: fields.TestShare = 0.25
     """The share of each class that is held out of training."""
     hidden: fields.Hidden = [16, 16]
     activation: fields.Activation = "relu"

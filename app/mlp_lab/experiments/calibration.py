@@ -97,8 +97,7 @@ def run(request: CalibrationRequest) -> Running[CalibrationResult]:
     def result() -> CalibrationResult:
         step = int(state.diverged_at[0]) or None
         return CalibrationResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(step),
             snapshots=snapshots,
             base_brier=base_brier,
             test_size=len(split.test),

@@ -97,8 +97,7 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
 
     def result() -> CapacityResult:
         return CapacityResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(step),
             sizes=sizes,
             true_r2=true_r2,
             train_actual=sample(train_actual),

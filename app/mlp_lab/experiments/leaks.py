@@ -150,8 +150,7 @@ def run(request: LeaksRequest) -> Running[LeaksResult]:
         steps = (each.diverged_at for world in worlds for each in world.values())
         step = next(filter(None, steps), None)
         return LeaksResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(step),
             outcomes=outcomes,
             verdict=Verdict.blown_up(step) if step else judge(outcomes, request),
         )

@@ -111,8 +111,7 @@ def run(request: NegativesRequest) -> Running[NegativesResult]:
         linear, mlp = (score(state, test) for state in states)
         step = min(filter(None, (linear.step, mlp.step)), default=None)
         return NegativesResult(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(step),
             epochs_run=min(state.epoch for state in states),
             linear=linear,
             mlp=mlp,

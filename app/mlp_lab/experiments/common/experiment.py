@@ -97,9 +97,11 @@ class Training(Model):
     step: int | None = Field(None, description="The step that blew up, if one did.")
 
     @staticmethod
-    def ending(diverged_at: Array | int) -> Ending:
+    def ending(diverged_at: Array | int | None) -> Ending:
         """These fields, from a run's `diverged_at`. Of a stack, the first to blow up counts."""
-        step = min(filter(None, np.ravel(diverged_at).tolist()), default=None)
+        step = min(
+            filter(None, np.ravel(0 if diverged_at is None else diverged_at).tolist()), default=None
+        )
         return {"status": "diverged" if step else "ok", "step": step}
 
 

@@ -41,6 +41,7 @@ Activation: TypeAlias = Annotated[ActivationName, Field(title="Activation")]
 Optimizer: TypeAlias = Annotated[OptimizerName, Field(title="Optimizer")]
 Toy: TypeAlias = Annotated[ToyName, Field(title="Data")]
 Noise: TypeAlias = Annotated[float, slider("Noise", 0, 2, 0.05)]
+TestShare: TypeAlias = Annotated[float, slider("Test share", 0, 0.9, 0.05, limits=(0, 0.99))]
 LearningRate: TypeAlias = Annotated[
     float, slider("Learning rate", 1e-4, 10, log=True, limits=(0, 1e30))
 ]

@@ -168,8 +168,7 @@ class Study:
         wins = is_complete and not step and all(lead.low > 0 for lead in leads.values())
         truth = None if panel.expected is None else panel.expected[date, examples.asset[rows]]
         return Report(
-            status="diverged" if step else "ok",
-            step=step,
+            **Training.ending(step),
             verdict="beats_baseline" if wins else "no_evidence",
             reason=explain(scores, leads, step),
             complete=is_complete,

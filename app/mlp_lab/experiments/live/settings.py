@@ -64,7 +64,7 @@ class Settings(Model):
     """A puzzle to classify, a surface (`plane`, `hills`) to regress on, or your own points."""
     points: Annotated[int, slider("Points", 20, 1000, 10, limits=(2, MOST_POINTS))] = 500
     noise: fields.Noise = 0.1
-    test_share: Annotated[float, slider("Test share", 0, 0.9, 0.05, limits=(0, 0.99))] = 0.5
+    test_share: fields.TestShare = 0.5
     data_seed: fields.Seed = 0
     """Draws the points and the split."""
     features: Annotated[
