@@ -146,5 +146,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[least_squares],
     figures={"double-descent": "What if the model just keeps growing?"},
+    claim="Test error peaks where a model can only just fit its training set, then falls.",
     examples={"Fewer images": {"train_size": 100}},
 )

@@ -192,6 +192,7 @@ EXPERIMENT = Experiment(
     run,
     engine=[Dropout.mask, forward],
     figures={"dropout-expectation": "Does dropout change the answer, on average?"},
+    claim="On average, dropout changes nothing.",
     examples={
         "ReLU(h₁ − h₂) is 0 clean and 0.5 on average": {
             "network": DIFFERENCE.model_dump(),

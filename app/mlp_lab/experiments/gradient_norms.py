@@ -212,6 +212,7 @@ EXPERIMENT = Experiment(
     run,
     engine=[flow],
     figures={"gradient-norms": "How much gradient reaches the first layer?"},
+    claim="How much gradient reaches the first layer depends on the activation.",
     examples={
         "ReLU needs He": {"activation": "relu", "init": {"scheme": "he"}, "compare": ["tanh"]},
         "Beyond float64": {"depth": 200, "init": {"scheme": "normal", "std": 0.01}},

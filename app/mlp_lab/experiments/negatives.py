@@ -185,5 +185,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[fade, forward],
     figures={"negatives": "Is a negative of a shoe still a shoe?"},
+    claim="An MLP can recognize both images and their negatives, and a linear model cannot.",
     examples={"No nonlinearity": {"activation": "identity"}},
 )

@@ -169,5 +169,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[shuffle, cross_entropy, steps],
     figures={"random-labels": "Can a network learn labels that mean nothing?"},
+    claim="A network can memorize labels that mean nothing.",
     examples={"Half shuffled": {"shuffled": 0.5}},
 )

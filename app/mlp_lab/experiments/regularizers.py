@@ -309,5 +309,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[steps, EarlyStopping, Dropout],
     figures={"regularizers": "Can a network be kept from learning the noise?"},
+    claim="A regularizer raises the score on test points.",
     examples={"Too much weight decay": {"weight_decay": 0.3}},
 )

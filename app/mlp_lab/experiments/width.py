@@ -149,5 +149,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[forward, steps],
     figures={"width": "How many units does it take to draw a ring?"},
+    claim="More hidden units let the boundary curve.",
     examples={"No nonlinearity": {"activation": "identity", "widths": [16]}},
 )

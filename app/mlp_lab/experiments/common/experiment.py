@@ -128,6 +128,8 @@ class Experiment:
     """The functions at the heart of the idea. Readers are shown their source."""
     figures: Mapping[str, str] = field(default_factory=dict)
     """The name of each figure that it feeds, and the question that the figure asks."""
+    claim: str | None = None
+    """The sentence that the result's `verdict` judges. A figure shows the two together."""
     examples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Request bodies for /docs, by title, besides `{}`."""
 
