@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.lab import serve
 from mlp_lab.experiments import catalog
-from mlp_lab.web import code
+from mlp_lab.runtime import code
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

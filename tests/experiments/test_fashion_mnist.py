@@ -16,7 +16,7 @@ from mlp_lab.experiments.common.experiment import Progress
 from mlp_lab.experiments.common.garments import favorites, guesses
 from mlp_lab.experiments.common.image_fit import ImageFit, Settings
 from mlp_lab.experiments.fashion_mnist import EXPERIMENT, PRESETS, FashionRequest, Snapshot
-from mlp_lab.web import compute
+from mlp_lab.scheduling import compute
 
 TROUSER, SHIRT, BOOT = map(fashion.CLASSES.index, ["Trouser", "Shirt", "Ankle boot"])
 seeds = pytest.mark.parametrize("seed", range(3))
@@ -188,7 +188,7 @@ def test_only_a_run_on_the_full_set_gets_more_threads(monkeypatch, data, threads
     monkeypatch.setattr(compute, "cores", lambda: 2)
     monkeypatch.setattr(compute, "paused", {})
     compute.begin(0, "fashion-mnist", json.dumps({"data": data}).encode(), {}, 60)
-    compute.paused[0].steps = report()
+    compute.paused[0].run.steps = report()
     with threadpool_limits(1):
         assert compute.advance(0, 60, previews=False) == (True, b"%d" % threads)
         assert most() == 1

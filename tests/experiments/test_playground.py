@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mlp_lab.experiments.common.experiment import InputError
 from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS
-from mlp_lab.experiments.live.session import Command, obey
+from mlp_lab.experiments.live.session import Command, apply_command
 from mlp_lab.experiments.playground import EXPERIMENT
 
 # Released formats: this text must open in every later version.
@@ -33,7 +33,7 @@ THREE = {
 
 
 def send(session=None, **command):
-    return obey(session, Command.model_validate(command), seconds=60)
+    return apply_command(session, Command.model_validate(command), seconds=60)
 
 
 def decoded(cells, scale):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlp_lab.web.assets import STATIC
+from mlp_lab.folders import STATIC
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])

@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from mlp_lab.web import live
+from mlp_lab.scheduling import live
 
 
 def open_socket(server, name="live", **options):

@@ -9,7 +9,7 @@ from unittest.mock import AsyncMock
 import pytest
 from starlette.testclient import TestClient
 
-from mlp_lab.web import jobs, live, pool
+from mlp_lab.scheduling import jobs, live, pool
 from mlp_lab.web.app import create_app
 
 pytestmark = pytest.mark.slow
@@ -26,7 +26,7 @@ def client():
 
 @pytest.mark.parametrize("accept", ["application/json", "application/jsonl"])
 def test_in_a_run(client, monkeypatch, accept):
-    async def run(self, order, most_seconds, wants_previews, report):
+    async def run(self, submission, most_seconds, wants_previews, report):
         report(b'{"status": "running", "done": 0}')
         await asyncio.sleep(0.01)
         raise MemoryError
@@ -37,7 +37,7 @@ def test_in_a_run(client, monkeypatch, accept):
 
 
 def test_on_the_event_loop(client, monkeypatch):
-    monkeypatch.setattr(jobs, "finish", lambda order: 1 / 0)
+    monkeypatch.setattr(jobs, "finish", lambda *_: 1 / 0)
     reply = client.post("/api/v1/forward", json={})
     assert reply.status_code == 500
     assert "ZeroDivisionError" in reply.json()["detail"]

@@ -13,7 +13,8 @@ import pytest
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import InputError
 from mlp_lab.experiments.common.uploads import Upload, steps_with
-from mlp_lab.web import bodies, forms, jobs
+from mlp_lab.scheduling import budgets, jobs
+from mlp_lab.web import bodies, forms
 from mlp_lab.web.app import create_app
 
 PATH = "/api/v1/table-evaluation"
@@ -146,7 +147,7 @@ class WaitingPool:
 
 
 def test_waiting_uploads_are_bounded_for_each_browser_and_for_all(monkeypatch):
-    monkeypatch.setattr(bodies, "HELD_BYTES", 500_000)
+    monkeypatch.setattr(budgets, "HELD_BYTES", 500_000)
     app = create_app()
 
     async def visit():
@@ -169,7 +170,7 @@ def test_waiting_uploads_are_bounded_for_each_browser_and_for_all(monkeypatch):
             assert (await client.post("/api/v1/forward", json={})).status_code == 200
             pool.may_end.set()
             assert (await first).status_code == (await second).status_code == 200
-        assert (manager.room.held, len(manager.cache), manager.running) == ({}, 0, {})
+        assert (manager.bodies.held, len(manager.cache), manager.running) == ({}, 0, {})
 
     asyncio.run(visit())
 
@@ -180,7 +181,7 @@ def test_an_upload_that_falls_silent_gives_its_memory_back(monkeypatch):
 
     async def half():
         yield bytes(200_000)
-        assert app.state.jobs.room.held.total() == 200_000
+        assert app.state.jobs.bodies.held.total() == 200_000
         await asyncio.Event().wait()
 
     async def visit():
@@ -189,4 +190,4 @@ def test_an_upload_that_falls_silent_gives_its_memory_back(monkeypatch):
             return await client.post(f"http://127.0.0.1{PATH}", content=half())
 
     assert "cut off" in asyncio.run(visit()).json()["detail"]
-    assert app.state.jobs.room.held == {}
+    assert app.state.jobs.bodies.held == {}

@@ -17,28 +17,44 @@ from starlette.types import Receive, Scope, Send
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.experiment import Experiment
+from mlp_lab.experiments.common.uploads import file_fields
+from mlp_lab.runtime import code
+from mlp_lab.runtime.refusals import RefusalError
+from mlp_lab.runtime.validation import parse
+from mlp_lab.scheduling.jobs import Job, Jobs
+from mlp_lab.scheduling.lanes import Ticket
+from mlp_lab.scheduling.submissions import Submission
 
-from . import code, errors, forms
-from .bodies import browser_of, read_body
-from .jobs import Job, Jobs
-from .lanes import Ticket
-from .orders import Order, read_order
-from .refusals import RefusalError, parse
+from . import errors, forms
+from .bodies import read_body
+from .browsers import browser_of
 
 JSON, JSON_LINES = "application/json", "application/jsonl"
-CODE_BODY_BYTES = 1_000_000
+BODY_BYTES, CODE_BODY_BYTES = 16_000_000, 1_000_000
+
+
+async def read_submission(
+    experiment: Experiment, request: Request, grow: Callable[[int], None]
+) -> Submission:
+    if not file_fields(experiment.request):
+        return Submission(experiment, await read_body(request, BODY_BYTES, grow))
+    content_type = request.headers.get("content-type", "")
+    limit = forms.UPLOAD_BYTES if forms.MULTIPART in content_type.lower() else forms.SETTINGS_BYTES
+    body = await read_body(request, limit, grow)
+    read = partial(forms.read, experiment.request, content_type, body)
+    return Submission(experiment, *(read() if len(body) < 1000 else await asyncio.to_thread(read)))
 
 
 async def answer(experiment: Experiment, request: Request) -> Response:
     jobs: Jobs = request.app.state.jobs
     with ExitStack() as held:
-        grow = held.enter_context(jobs.room.claim(browser_of(request)))
-        order = await read_order(experiment, request, grow)
-        if result := jobs.at_once(order):
+        grow = held.enter_context(jobs.bodies.claim(browser_of(request)))
+        submission = await read_submission(experiment, request, grow)
+        if result := jobs.at_once(submission):
             return whole(result, request)
-        if result := jobs.cache.get(order.key):
+        if result := jobs.cache.get(submission.key):
             return await request.app.state.compressor.once(whole(result, request), request)
-        return JobResponse(order, request, held.pop_all())
+        return JobResponse(submission, request, held.pop_all())
 
 
 def wants_lines(request: Request) -> bool:
@@ -54,15 +70,15 @@ def whole(result: bytes, request: Request) -> Response:
 class JobResponse(Response):
     """Listens to a job for exactly as long as the client does."""
 
-    def __init__(self, order: Order, request: Request, held: ExitStack) -> None:
+    def __init__(self, submission: Submission, request: Request, held: ExitStack) -> None:
         super().__init__()
-        self.order, self.request, self.held = order, request, held
+        self.submission, self.request, self.held = submission, request, held
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         jobs: Jobs = self.request.app.state.jobs
         browser, streaming = browser_of(self.request), wants_lines(self.request)
-        with self.held, jobs.listen(self.order, browser, self.held, streaming) as job:
-            del self.order  # A slow reader must not keep its upload in memory.
+        with self.held, jobs.listen(self.submission, browser, self.held, streaming) as job:
+            del self.submission  # A slow reader must not keep its upload in memory.
             # The body has been read, so the next message can only say that the client has left.
             left = asyncio.ensure_future(receive())
             reply = asyncio.create_task(self.reply(job, scope, receive, send))

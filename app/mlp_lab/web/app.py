@@ -9,12 +9,13 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from threadpoolctl import threadpool_limits
 
+from mlp_lab.scheduling.jobs import Jobs
+from mlp_lab.scheduling.pool import Pool
+
 from . import api, compression, errors, pages, playground, qr
 from .assets import static_file
-from .jobs import Jobs
-from .live import SharedRun
 from .policy import with_policy
-from .pool import Pool
+from .shared_run import SharedRun
 
 DESCRIPTION = """
 Every figure in MLP Lab is drawn from one of these endpoints. Send `{}` to run an example.

@@ -1,4 +1,4 @@
-"""Where the static files and templates are, and how the static ones are served."""
+"""How the static files are served."""
 
 import hashlib
 import mimetypes
@@ -12,10 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
-PACKAGE = Path(__file__).parents[1]
-# A wheel carries both folders inside the package. A checkout has them at its top.
-ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1]
-STATIC, TEMPLATES = ROOT / "static", ROOT / "templates"
+from mlp_lab.folders import STATIC
 
 # Windows takes these from its registry, where .js is often text/plain, which stops modules.
 mimetypes.add_type("text/javascript", ".js")

@@ -7,8 +7,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from mlp_lab.runtime.refusals import RefusalError, own_fault
+
 from . import pages
-from .refusals import RefusalError, own_fault
 
 RETRY_SECONDS = 2
 

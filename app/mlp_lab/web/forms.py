@@ -13,8 +13,7 @@ from python_multipart.multipart import Field, File, parse_options_header
 
 from mlp_lab.experiments.common.experiment import Request
 from mlp_lab.experiments.common.uploads import Upload, file_fields
-
-from .refusals import RefusalError
+from mlp_lab.runtime.refusals import RefusalError
 
 MULTIPART, URL_ENCODED = "multipart/form-data", "application/x-www-form-urlencoded"
 UPLOAD_BYTES = 50_000_000

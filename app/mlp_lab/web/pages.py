@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from mlp_lab.experiments.common.words import NAMES
+from mlp_lab.folders import STATIC, TEMPLATES
 
-from .assets import STATIC, TEMPLATES
 from .figures import description, figures
 
 environment = Environment(

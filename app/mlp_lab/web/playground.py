@@ -12,12 +12,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from mlp_lab.data.labeled_points import LabeledPoints, read
 from mlp_lab.data.tables import UnreadableError
 from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS, Lessons
+from mlp_lab.runtime.refusals import RefusalError, as_refusals
+from mlp_lab.scheduling.lanes import Ticket
+from mlp_lab.scheduling.live import LiveRun
 
 from . import errors
-from .bodies import browser_of, read_body
-from .lanes import Ticket
-from .live import LiveRun, SharedRun
-from .refusals import RefusalError, as_refusals
+from .bodies import read_body
+from .browsers import browser_of
+from .shared_run import SharedRun
 
 PATH = "/api/v1/playground"
 MOST_CONNECTIONS = 500

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from starlette.requests import Request
 from starlette.responses import Response
 
-from .refusals import RefusalError
+from mlp_lab.runtime.refusals import RefusalError
 
 MOST_BYTES = 600
 

@@ -145,7 +145,9 @@ def source_of_data(settings: Settings) -> tuple[object, ...]:
     return settings.dataset, *drawn
 
 
-def obey(session: Session | None, command: Command, seconds: float) -> tuple[Session, Frame]:
+def apply_command(
+    session: Session | None, command: Command, seconds: float
+) -> tuple[Session, Frame]:
     """Carry out `command`, training for about `seconds` at most."""
     deadline, before = time.perf_counter() + seconds, session
     if command.load:

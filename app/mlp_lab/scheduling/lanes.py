@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from .refusals import RefusalError
+from mlp_lab.runtime.refusals import RefusalError
 
 QUEUE_LENGTH = 128
 ANNOUNCE_SECONDS = 0.4  # Places are told no more often, so a brief wait goes unremarked.
@@ -31,7 +31,7 @@ class Lane:
         self.announcement: asyncio.TimerHandle | None = None
 
     @property
-    def has_room(self) -> bool:
+    def has_free_slot(self) -> bool:
         return len(self.running) < self.width
 
     @asynccontextmanager
@@ -65,7 +65,7 @@ class Lane:
             (ticket for ticket in self.waiting if not ticket.called.cancelled()),
             key=lambda ticket: ticket.round,
         )
-        while self.waiting and self.has_room:
+        while self.waiting and self.has_free_slot:
             self.running.append(ticket := self.waiting.pop(0))
             self.round = ticket.round
             ticket.called.set_result(None)

@@ -10,14 +10,14 @@ from cachetools import LRUCache
 from pydantic_core import to_json
 
 from mlp_lab.experiments.common.cost import LIMIT
-from mlp_lab.experiments.common.experiment import InputError
+from mlp_lab.runtime.refusals import as_refusals
+from mlp_lab.runtime.runs import finish
 
-from .bodies import Room
+from .budgets import BodyBudget
 from .compute import TooLongError
 from .lanes import Lane, Ticket
-from .orders import Order
 from .pool import Pool
-from .refusals import RefusalError, as_refusals
+from .submissions import Submission
 
 CACHE_BYTES = 64_000_000
 INSTANT, QUICK, SHORT = 0.0003, 0.02, 2.0  # estimated seconds
@@ -60,23 +60,27 @@ class Jobs:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.cache: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, lambda value: len(value) + 400)
-        self.room = Room()
+        self.bodies = BodyBudget()
         self.running: dict[bytes, Job] = {}
         # No job waits for one of a slower kind. Quick ones get a single thread of this process,
         # since more would only take the interpreter from the event loop.
         workers = len(pool.workers)
         self.quick, self.short, self.long = Lane(1), Lane(2 * workers), Lane(workers)
 
-    def at_once(self, order: Order) -> bytes | None:
+    def at_once(self, submission: Submission) -> bytes | None:
         """The answer, if it is not worth a turn: handing it over would cost as much."""
-        return finish(order) if order.seconds is not None and order.seconds <= INSTANT else None
+        if submission.request and submission.seconds is not None and submission.seconds <= INSTANT:
+            return finish(submission.experiment, submission.request)
+        return None
 
     @contextmanager
-    def listen(self, order: Order, browser: str, held: ExitStack, streaming: bool) -> Iterator[Job]:
+    def listen(
+        self, submission: Submission, browser: str, held: ExitStack, streaming: bool
+    ) -> Iterator[Job]:
         """`held` is closed when the job ends, however slowly its answer is then read."""
-        key = order.key
-        job = self.running.get(key) or self.start(order, browser)
-        del order  # This frame lasts as long as the reader, and the upload must not.
+        key = submission.key
+        job = self.running.get(key) or self.start(submission, browser)
+        del submission  # This frame lasts as long as the reader, and the upload must not.
         for lane in (self.quick, self.short, self.long):
             lane.share(job.ticket, browser)
         job.task.add_done_callback(lambda _: held.close())
@@ -89,35 +93,43 @@ class Jobs:
                 self.forget(key, job)
                 job.task.cancel()
 
-    def start(self, order: Order, browser: str) -> Job:
-        job = self.running[order.key] = Job(browser)
-        job.task = asyncio.create_task(self.work(order, job))
+    def start(self, submission: Submission, browser: str) -> Job:
+        job = self.running[submission.key] = Job(browser)
+        job.task = asyncio.create_task(self.work(submission, job))
         job.task.add_done_callback(free_frames)
         return job
 
-    async def work(self, order: Order, job: Job) -> bytes:
+    async def work(self, submission: Submission, job: Job) -> bytes:
         try:
             with as_refusals():
-                answer = await self.compute(order, job)
+                answer = await self.compute(submission, job)
         finally:
-            self.forget(order.key, job)
-        if not order.files:
-            self.remember(order.key, answer)
+            self.forget(submission.key, job)
+        if not submission.files:
+            self.remember(submission.key, answer)
         return answer
 
-    async def compute(self, order: Order, job: Job) -> bytes:
-        is_quick = order.seconds is not None and order.seconds <= QUICK
-        if is_quick and (self.quick.has_room or not self.short.has_room):
+    async def compute(self, submission: Submission, job: Job) -> bytes:
+        is_quick = submission.seconds is not None and submission.seconds <= QUICK
+        if (
+            submission.request
+            and is_quick
+            and (self.quick.has_free_slot or not self.short.has_free_slot)
+        ):
             async with self.quick.turn(job.ticket):
-                return await asyncio.to_thread(finish, order)
-        if not order.files and (order.seconds or 0) <= SHORT:
+                return await asyncio.to_thread(finish, submission.experiment, submission.request)
+        if not submission.files and (submission.seconds or 0) <= SHORT:
             with suppress(TooLongError):  # A large body is priced only now, and may prove long.
-                return await self.in_a_process(order, job, self.short, SHORT)
-        return await self.in_a_process(order, job, self.long, LIMIT.seconds)
+                return await self.in_a_process(submission, job, self.short, SHORT)
+        return await self.in_a_process(submission, job, self.long, LIMIT.seconds)
 
-    async def in_a_process(self, order: Order, job: Job, lane: Lane, most_seconds: float) -> bytes:
+    async def in_a_process(
+        self, submission: Submission, job: Job, lane: Lane, most_seconds: float
+    ) -> bytes:
         async with lane.turn(job.ticket):
-            return await self.pool.run(order, most_seconds, lambda: any(job.listeners), job.report)
+            return await self.pool.run(
+                submission, most_seconds, lambda: any(job.listeners), job.report
+            )
 
     def forget(self, key: bytes, job: Job) -> None:
         if self.running.get(key) is job:
@@ -132,11 +144,3 @@ def free_frames(task: asyncio.Task[bytes]) -> None:
     """A failed task and its traceback form a cycle, which would keep a refused upload in memory."""
     if not task.cancelled() and (error := task.exception()):
         traceback.clear_frames(error.__traceback__)
-
-
-def finish(order: Order) -> bytes:
-    assert order.request is not None
-    try:
-        return to_json(order.experiment.finish(order.request))
-    except InputError as error:
-        raise RefusalError(422, str(error)) from None

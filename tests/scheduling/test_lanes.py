@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlp_lab.web import lanes
-from mlp_lab.web.lanes import Lane, Ticket
-from mlp_lab.web.refusals import RefusalError
+from mlp_lab.runtime.refusals import RefusalError
+from mlp_lab.scheduling import lanes
+from mlp_lab.scheduling.lanes import Lane, Ticket
 
 
 async def served(browsers, width=1, before=lambda lane, tickets: None):

@@ -7,23 +7,19 @@ import multiprocessing
 import os
 import signal
 import threading
-import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 
-from pydantic_core import to_json
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.experiment import InputError, Model, Running
 from mlp_lab.experiments.common.uploads import Upload, steps_with
+from mlp_lab.runtime.runs import SlicedRun
+from mlp_lab.runtime.validation import parse
 
-from .refusals import RefusalError, parse
-
-PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
 MOST_THREADS = 8  # One batch's matrices are too small to share among more.
 
 
@@ -33,9 +29,8 @@ class TooLongError(Exception):
 
 @dataclass(slots=True)
 class Paused:
-    steps: Running[Model]
+    run: SlicedRun
     uses_every_core: bool
-    next_preview: float = 0
 
 
 paused: dict[int, Paused] = {}
@@ -67,32 +62,15 @@ def begin(job: int, name: str, body: bytes, files: dict[str, Upload], most_secon
     request, cost = parse(experiment.request, body)
     if cost.seconds > most_seconds:
         raise TooLongError
-    paused[job] = Paused(steps_with(experiment, request, files), request.uses_every_core)
+    paused[job] = Paused(SlicedRun(steps_with(experiment, request, files)), request.uses_every_core)
     return request.uses_every_core
 
 
 def advance(job: int, seconds: float, previews: bool) -> tuple[bool, bytes]:
     """Work for one slice. Returns whether the run is over, and its result or progress as JSON."""
-    run = paused[job]
-    with threadpool_limits(cores()) if run.uses_every_core else nullcontext():
-        return one_slice(run, seconds, previews)
-
-
-def one_slice(run: Paused, seconds: float, previews: bool) -> tuple[bool, bytes]:
-    deadline = time.perf_counter() + seconds
-    try:
-        progress = next(run.steps)
-        while time.perf_counter() < deadline:
-            progress = next(run.steps)
-    except StopIteration as finished:
-        return True, to_json(finished.value)
-    except InputError as error:
-        raise RefusalError(422, str(error)) from None
-    line: dict[str, object] = {"status": "running", "done": round(progress.done, 4)}
-    if previews and progress.preview and (start := time.perf_counter()) >= run.next_preview:
-        line["preview"] = progress.preview()
-        run.next_preview = start + (time.perf_counter() - start) / PREVIEW_SHARE
-    return False, to_json(line)
+    held = paused[job]
+    with threadpool_limits(cores()) if held.uses_every_core else nullcontext():
+        return held.run.advance(seconds, previews)
 
 
 def each(calls: Iterable[Callable[[], object]]) -> list[object]:

@@ -9,9 +9,9 @@ from contextlib import ExitStack
 import pytest
 
 from mlp_lab.experiments import catalog
-from mlp_lab.web import jobs, lanes
-from mlp_lab.web.orders import Order
-from mlp_lab.web.refusals import RefusalError
+from mlp_lab.runtime.refusals import RefusalError
+from mlp_lab.scheduling import jobs, lanes
+from mlp_lab.scheduling.submissions import Submission
 
 LONG = {"epochs": 60_000}
 
@@ -29,8 +29,8 @@ class HeldPool:
         return await self.runs[-1]
 
 
-def order(**settings):
-    return Order(catalog()["boundary"], json.dumps(LONG | settings).encode())
+def submission(**settings):
+    return Submission(catalog()["boundary"], json.dumps(LONG | settings).encode())
 
 
 async def settle():
@@ -44,7 +44,7 @@ def anyio_backend():
 
 
 def listen(manager, browser="a", **settings):
-    return manager.listen(order(**settings), browser, ExitStack(), streaming=True)
+    return manager.listen(submission(**settings), browser, ExitStack(), streaming=True)
 
 
 @pytest.mark.anyio
@@ -78,7 +78,7 @@ async def test_the_queue_is_bounded_and_tells_each_its_place(monkeypatch):
         pool.runs[0].set_result(b"first")
         await settle()
         assert json.loads(third.line) == {"status": "queued", "place": 1}
-        assert manager.cache[order(seed=1).key] == b"first"
+        assert manager.cache[submission(seed=1).key] == b"first"
 
 
 @pytest.mark.anyio
@@ -101,7 +101,7 @@ async def test_a_refused_body_is_freed_without_waiting_for_the_garbage_collector
     references = sys.getrefcount(body)
     gc.disable()
     try:
-        with manager.listen(Order(catalog()["boundary"], body), "a", ExitStack(), True) as job:
+        with manager.listen(Submission(catalog()["boundary"], body), "a", ExitStack(), True) as job:
             await settle()
             pool.runs[0].set_exception(RefusalError(422, "body: is not JSON."))
             await settle()

@@ -11,9 +11,10 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from mlp_lab.runtime.refusals import RefusalError
+
 from . import compute
-from .orders import Order
-from .refusals import RefusalError
+from .submissions import Submission
 
 T = TypeVar("T")
 STOPPED = "A compute process stopped. Send the request again."
@@ -90,7 +91,7 @@ class Pool:
 
     async def run(
         self,
-        order: Order,
+        submission: Submission,
         most_seconds: float,
         wants_previews: Callable[[], bool],
         report: Callable[[bytes], None],
@@ -98,16 +99,16 @@ class Pool:
         """Run an experiment on the least busy process. Cancelled, it stops after this slice."""
         worker, job = min(self.workers, key=lambda worker: worker.load), next(self.ids)
         executor, call = worker.alive(), asyncio.get_running_loop().run_in_executor
-        seconds = order.seconds or UNPRICED_SECONDS
+        seconds = submission.seconds or UNPRICED_SECONDS
         worker.load += seconds
         try:
             uses_every_core = await call(
                 executor,
                 compute.begin,
                 job,
-                order.experiment.name,
-                order.body,
-                order.files,
+                submission.experiment.name,
+                submission.body,
+                submission.files,
                 most_seconds,
             )
             while True:

@@ -13,8 +13,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from mlp_lab.experiments.common.experiment import Experiment, Request
-
-from .assets import TEMPLATES
+from mlp_lab.folders import TEMPLATES
 
 HIGHLIGHTED_CHARACTERS = 50_000
 

@@ -1,45 +1,17 @@
-"""Saying plainly why a request cannot be answered."""
+"""Turning JSON into a request, or into a refusal that names the field at fault."""
 
 import difflib
-import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails, to_json
+from pydantic_core import ErrorDetails
 
 from mlp_lab.experiments.common.cost import Cost
 from mlp_lab.experiments.common.experiment import InputError, Request
 
+from .refusals import RefusalError
+
 MOST_PROBLEMS = 3
-
-
-class RefusalError(Exception):
-    def __init__(self, status: int, detail: str) -> None:
-        super().__init__(status, detail)
-        self.status, self.detail = status, detail
-
-    def as_line(self) -> bytes:
-        """For a stream or a socket, where it is too late for an HTTP status."""
-        return to_json({"status": "error", "code": self.status, "detail": self.detail})
-
-
-def own_fault(error: Exception) -> RefusalError:
-    name = type(error).__name__
-    return RefusalError(500, f"The lab itself failed, with {name}. Its terminal has the details.")
-
-
-@contextmanager
-def as_refusals() -> Iterator[None]:
-    """Whatever goes wrong inside leaves as a refusal. A fault of the lab's own is logged."""
-    try:
-        yield
-    except RefusalError:
-        raise
-    except Exception as error:
-        logging.getLogger(__name__).exception("A request failed.")
-        raise own_fault(error) from None
 
 
 def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:

@@ -1,23 +1,15 @@
-"""Live runs, seen from the web process. A connection holds its run; any process can advance it."""
+"""The network that learns on the home page. Every visitor watches the same run."""
 
 import asyncio
 import json
-import pickle
 import time
 from itertools import count
 from typing import Any
 
 from pydantic_core import to_json
 
-from mlp_lab.experiments.common.experiment import InputError
-from mlp_lab.experiments.live.session import Command, obey
-
-from .pool import Pool
-from .refusals import RefusalError, parse
-
-SLICE_SECONDS = 0.02  # of training in a frame, shared between the runs that wait for a process
-PICTURE_SECONDS = 0.004  # what a frame may take besides
-LONGEST_REST_SECONDS = 3
+from mlp_lab.scheduling.live import LiveRun
+from mlp_lab.scheduling.pool import Pool
 
 SHOW_RATE, SHOW_EPOCHS, SHOW_REST_SECONDS = 15, 150, 2
 SHOW = {"points": 300, "test_share": 0, "optimizer": "adam", "batch_size": 30, "hidden": [6, 4]}
@@ -26,38 +18,6 @@ ACTS: list[dict[str, Any]] = [
     {"dataset": "moons", "learning_rate": 0.006},
     {"dataset": "xor", "learning_rate": 0.004},
 ]
-
-
-def advance(held: bytes | None, message: bytes, seconds: float) -> tuple[bytes, str, float]:
-    """In a compute process: a session and a command → the next, a frame and the seconds used."""
-    start = time.thread_time()
-    command, _ = parse(Command, message)
-    assert isinstance(command, Command)
-    try:
-        session, frame = obey(pickle.loads(held) if held else None, command, seconds)
-    except InputError as error:
-        raise RefusalError(422, str(error)) from None
-    return pickle.dumps(session), frame.model_dump_json(), time.thread_time() - start
-
-
-class LiveRun:
-    """A command that is refused leaves the run as it was."""
-
-    def __init__(self, pool: Pool) -> None:
-        self.pool = pool
-        self.held: bytes | None = None
-        self.due = 0.0
-
-    async def answer(self, message: bytes) -> str:
-        if (rest := self.due - time.monotonic()) > 0:
-            await asyncio.sleep(rest)
-        crowd = self.pool.calls // len(self.pool.workers)
-        seconds = SLICE_SECONDS / (1 + crowd)
-        self.held, frame, used = await self.pool.call(advance, self.held, message, seconds)
-        # An epoch cannot be split. A run that overstays lets those who waited have as long.
-        overtime = used - seconds - PICTURE_SECONDS
-        self.due = time.monotonic() + min(overtime * crowd, LONGEST_REST_SECONDS)
-        return frame
 
 
 class SharedRun:

@@ -1,0 +1,23 @@
+"""One step of a live playground run: a command in, a frame out."""
+
+import pickle
+
+from mlp_lab.experiments.common.experiment import InputError
+from mlp_lab.experiments.live.session import Command, apply_command
+
+from .refusals import RefusalError
+from .validation import parse
+
+
+def advance(held: bytes | None, message: bytes, seconds: float) -> tuple[bytes, str]:
+    """Carry out the command in `message`, and return the run's next state and a frame as JSON.
+
+    `held` is the state that the last call returned, so a refused command changes nothing.
+    """
+    command, _ = parse(Command, message)
+    assert isinstance(command, Command)
+    try:
+        session, frame = apply_command(pickle.loads(held) if held else None, command, seconds)
+    except InputError as error:
+        raise RefusalError(422, str(error)) from None
+    return pickle.dumps(session), frame.model_dump_json()

@@ -1,0 +1,45 @@
+"""Running an experiment: to its end at once, or a slice of time at a time."""
+
+import time
+from dataclasses import dataclass
+
+from pydantic_core import to_json
+
+from mlp_lab.experiments.common.experiment import Experiment, InputError, Model, Request, Running
+
+from .refusals import RefusalError
+
+PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
+
+
+def finish(experiment: Experiment, request: Request) -> bytes:
+    """The result as JSON, with no pause on the way."""
+    try:
+        return to_json(experiment.finish(request))
+    except InputError as error:
+        raise RefusalError(422, str(error)) from None
+
+
+@dataclass(slots=True)
+class SlicedRun:
+    """Between slices a run can report progress, give way to another, or be dropped."""
+
+    steps: Running[Model]
+    next_preview: float = 0
+
+    def advance(self, seconds: float, previews: bool) -> tuple[bool, bytes]:
+        """Work for one slice. Returns whether the run is over, and its result or progress."""
+        deadline = time.perf_counter() + seconds
+        try:
+            progress = next(self.steps)
+            while time.perf_counter() < deadline:
+                progress = next(self.steps)
+        except StopIteration as finished:
+            return True, to_json(finished.value)
+        except InputError as error:
+            raise RefusalError(422, str(error)) from None
+        line: dict[str, object] = {"status": "running", "done": round(progress.done, 4)}
+        if previews and progress.preview and (start := time.perf_counter()) >= self.next_preview:
+            line["preview"] = progress.preview()
+            self.next_preview = start + (time.perf_counter() - start) / PREVIEW_SHARE
+        return False, to_json(line)

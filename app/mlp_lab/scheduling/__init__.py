@@ -1,0 +1,1 @@
+"""Sharing one machine among many users: the cache, the queue, the processes and the budgets."""

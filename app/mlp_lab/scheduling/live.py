@@ -1,0 +1,38 @@
+"""Live runs, seen from the web process. A connection holds its run; any process can advance it."""
+
+import asyncio
+import time
+
+from mlp_lab.runtime import live
+
+from .pool import Pool
+
+SLICE_SECONDS = 0.02  # of training in a frame, shared between the runs that wait for a process
+PICTURE_SECONDS = 0.004  # what a frame may take besides
+LONGEST_REST_SECONDS = 3
+
+
+def advance(held: bytes | None, message: bytes, seconds: float) -> tuple[bytes, str, float]:
+    """In a compute process: the next state of a live run, a frame, and the seconds used."""
+    start = time.thread_time()
+    return *live.advance(held, message, seconds), time.thread_time() - start
+
+
+class LiveRun:
+    """A command that is refused leaves the run as it was."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.held: bytes | None = None
+        self.due = 0.0
+
+    async def answer(self, message: bytes) -> str:
+        if (rest := self.due - time.monotonic()) > 0:
+            await asyncio.sleep(rest)
+        crowd = self.pool.calls // len(self.pool.workers)
+        seconds = SLICE_SECONDS / (1 + crowd)
+        self.held, frame, used = await self.pool.call(advance, self.held, message, seconds)
+        # An epoch cannot be split. A run that overstays lets those who waited have as long.
+        overtime = used - seconds - PICTURE_SECONDS
+        self.due = time.monotonic() + min(overtime * crowd, LONGEST_REST_SECONDS)
+        return frame
