@@ -70,3 +70,8 @@ def test_every_link_in_the_prose_changes_its_figure(page, figure, chapter):
         before = shown.caption.inner_text()
         link.click()
         assert shown.ready().caption.inner_text() != before, link.inner_text()
+
+
+def test_a_short_product_that_doubles_at_each_step_is_not_called_steady(figure):
+    expect(figure("matrix-product", "depth=10").caption).to_contain_text("It grows.")
+    expect(figure("matrix-product", "scale=0.57").caption).to_contain_text("It holds steady.")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlp_lab.experiments.common import words
+from mlp_lab.experiments.common.networks import NetworkSpec
 from mlp_lab.experiments.common.plane import best_line_accuracy
 from mlp_lab.experiments.dropout_expectation import DIFFERENCE
 from mlp_lab.experiments.dropout_expectation import EXPERIMENT as DROPOUT
@@ -67,6 +68,13 @@ def test_activation_scale_and_depth_decide_together(seed):
     assert ratios(depth=1)[0] == "broken"
 
 
+@pytest.mark.parametrize("init", [{"scheme": "he"}, {"scheme": "normal", "std": 0.01}])
+def test_the_verdict_says_what_relu_would_get_at_xaviers_scale(init):
+    xavier = words.power_of_ten(NORMS(activation="relu").log10_ratio)
+    reason = NORMS(compare=["tanh", "relu"], init=init).verdict.reason
+    assert reason.endswith(f"at Xavier’s scale, the factor with ReLU would be {xavier}.")
+
+
 def test_relu_switches_off_half_of_its_units():
     assert np.mean(NORMS(activation="relu").flat_share) == pytest.approx(0.5, abs=0.03)
 
@@ -113,7 +121,34 @@ def test_relu_of_a_difference_is_zero_clean_and_a_half_on_average():
 def test_dropping_nothing_or_everything():
     assert DROPOUT(drop=0).verdict.outcome == "holds"
     assert DROPOUT(drop=1).mean_output == [0]
-    assert DROPOUT(samples=10).verdict.outcome == "unclear"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_little_dropout_without_rescaling_is_judged_by_the_exact_mean(seed):
+    result = DROPOUT(seed=seed, drop=0.1, rescale=False)
+    assert result.exact_mean == pytest.approx([0.9 * 0.33])
+    assert result.verdict.outcome == "broken"
+    assert "0.297, which is 0.033 too low" in result.verdict.reason
+
+
+def test_the_exact_mean_through_a_relu_weighs_each_mask_by_its_chance():
+    # Only the mask that keeps h₁ and drops h₂ gives an output: 1/0.8, with chance 0.8 × 0.2.
+    assert DROPOUT(network=DIFFERENCE, input=[1, 1], drop=0.2).exact_mean == pytest.approx([0.2])
+
+
+def test_with_too_many_masks_to_try_the_verdict_follows_the_margin_shown():
+    layers = [([[1]] * 20, [0] * 20, "relu"), ([[1] * 20], [100], "relu")]
+    wide = {"network": NetworkSpec.by_hand(layers), "input": [1]}
+    assert DROPOUT(**wide, samples=10).verdict.outcome == "unclear"
+    assert DROPOUT(**wide, rescale=False).verdict.outcome == "broken"
+    outcomes = []
+    for seed in range(60):
+        result = DROPOUT(**wide, seed=seed, samples=200)
+        is_inside = abs(result.mean_output[0] - 120) <= 2 * result.standard_error[0]
+        assert result.exact_mean is None
+        assert result.verdict.outcome == ("holds" if is_inside else "unclear")
+        outcomes.append(result.verdict.outcome)
+    assert "unclear" in outcomes
 
 
 @pytest.mark.slow

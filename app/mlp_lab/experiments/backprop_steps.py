@@ -120,7 +120,7 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
     )
     return BackpropStepsResult(
         values=Quantities(
-            **dict(hinge.Parameters.of(network.parameters)),
+            **request.model_dump(include=set(hinge.ORDER)),
             z=hidden.preactivations.item(),
             h=hidden.activations.item(),
             y=last.activations.item(),

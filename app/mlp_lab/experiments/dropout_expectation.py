@@ -1,5 +1,7 @@
 """The claim: on average, dropout changes nothing."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 import numpy as np
@@ -8,6 +10,7 @@ from pydantic import Field, model_validator
 from mlp_lab.engine.activations import ACTIVATIONS, ActivationName
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.dropout import Dropout
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward
 
 from .common import cost, fields, words
@@ -37,6 +40,8 @@ UNITS_AT_ONCE = 250_000
 BINS, CHECKPOINTS = 41, 120
 SHOWN, SHOWN_UNITS = 12, 256  # The first draws come back whole, if the network is small.
 SURPRISE = 4  # standard errors; chance alone goes further about once in 16,000 runs
+MARGIN = 2  # standard errors, as shown after the ± sign
+FEW_UNITS = 12  # With no more hidden units than this, every possible mask is tried.
 
 
 class DropoutExpectationRequest(Request):
@@ -64,7 +69,8 @@ class DropoutExpectationRequest(Request):
 
     def cost(self) -> cost.Cost:
         architecture = self.network.architecture
-        seconds = 2 * cost.passes(architecture, self.samples, "samples").seconds
+        masks = self.samples + (2**FEW_UNITS if has_few_units(self.network) else 0)
+        seconds = 2 * cost.passes(architecture, masks, "samples").seconds
         outputs = self.samples * architecture.widths[-1]
         return cost.Cost(seconds + 30 * cost.ELEMENT * outputs, 48 * outputs, "samples")
 
@@ -92,6 +98,9 @@ class DropoutExpectationResult(Model):
     mean_output: list[float]
     standard_error: list[float]
     standard_deviation: list[float]
+    exact_mean: list[float] | None
+    """The mean over every possible mask. It is known for up to 12 hidden units, and wherever
+    nothing nonlinear follows a dropout. Otherwise it is `null`."""
     histogram: Histogram
     """Of the first output, as is `running`."""
     running: RunningMean
@@ -127,19 +136,53 @@ def run(request: DropoutExpectationRequest) -> Running[DropoutExpectationResult]
     with np.errstate(all="ignore"):
         *hidden, last = (seen.activations[0] for seen in forward(network, row))
         clean, mean, deviation = after(last), outputs.mean(axis=0), outputs.std(axis=0, ddof=1)
-        require_finite("network", clean, mean, deviation, *hidden)
+        exact = exact_mean(request, network, float(dropout.scale.item()))
+        require_finite("network", clean, mean, deviation, *hidden, mean if exact is None else exact)
     error = deviation / np.sqrt(request.samples)
     return DropoutExpectationResult(
         clean_output=clean.tolist(),
         mean_output=mean.tolist(),
         standard_error=error.tolist(),
         standard_deviation=deviation.tolist(),
+        exact_mean=None if exact is None else exact.tolist(),
         histogram=histogram(outputs[:, 0]),
         running=running_mean(outputs[:, 0]),
         clean_hidden=[layer.tolist() for layer in hidden],
         draws=draws,
-        verdict=judge(request, clean, mean, error),
+        verdict=judge(request, clean, mean, error, exact),
     )
+
+
+@dataclass(frozen=True)
+class GivenMasks(Dropout):
+    masks: Iterator[Array] = field(kw_only=True)
+
+    def mask(self, activations: Array) -> Array:
+        return next(self.masks)
+
+
+def has_few_units(network: NetworkSpec) -> bool:
+    return sum(network.architecture.widths[1:-1]) <= FEW_UNITS
+
+
+def exact_mean(request: DropoutExpectationRequest, network: Network, scale: float) -> Array | None:
+    """The output under each mask, weighted by that mask's probability."""
+    hidden, keep = network.architecture.widths[1:-1], 1 - request.drop
+    units = sum(hidden)
+    if {*network.architecture.activations[1:], request.after} == {"identity"}:
+        # The mean of a weighted sum is the weighted sum of the means, so one average mask will do.
+        kept, chances = np.full((1, units), keep), np.ones(1)
+    elif has_few_units(request.network):
+        kept = np.arange(2**units)[:, None] >> np.arange(units) & 1
+        chances = np.where(kept, keep, request.drop).prod(axis=1)
+    else:
+        return None
+    masks = iter(np.split(scale * kept, np.cumsum(hidden), axis=1))
+    inputs = np.array([request.input], np.float64).repeat(len(kept), axis=0)
+    outputs = forward(network, inputs, GivenMasks(0, np.random.default_rng(0), masks=masks))[
+        -1
+    ].activations
+    return chances @ ACTIVATIONS[request.after].value(outputs)
 
 
 def histogram(values: Array) -> Histogram:
@@ -160,27 +203,41 @@ def running_mean(values: Array) -> RunningMean:
     )
 
 
-def judge(request: DropoutExpectationRequest, clean: Array, mean: Array, error: Array) -> Verdict:
-    """The claim is broken when an output's mean is too far from its clean value to be chance."""
+def judge(
+    request: DropoutExpectationRequest, clean: Array, mean: Array, error: Array, exact: Array | None
+) -> Verdict:
+    """By the exact mean where it is known, and otherwise by whether the gap could be chance."""
     rounding = 1e-9 * (1 + np.abs(clean))
-    surprise = np.abs(mean - clean) / (error + rounding)
-    worst = int(surprise.argmax())
+    gap, doubt = (mean - clean, error + rounding) if exact is None else (exact - clean, rounding)
+    worst = int((np.abs(gap) / doubt).argmax())
+    surprise = abs(gap[worst]) / doubt[worst]
     numbers = (
-        f"The clean output is {words.number(clean[worst])}. Over {request.samples:,} masks the "
-        f"mean is {words.number(mean[worst])} ± {words.number(round(2 * error[worst], 12), 2)}."
+        f"The clean output is {words.number(clean[worst])}. The mean of {request.samples:,} "
+        f"random masks is {words.number(mean[worst])} ± "
+        f"{words.number(round(MARGIN * error[worst], 12), 2)}."
     )
-    rarer = min(request.drop, 1 - request.drop)
-    if 0 < rarer * request.samples < 15:
+    if exact is not None:
+        numbers += " The mean over every possible mask"
+        if surprise <= 1:
+            return Verdict(outcome="holds", reason=f"{numbers} is exactly the clean output.")
+        side = f"{words.number(abs(gap[worst]), 2)} too {'high' if gap[worst] > 0 else 'low'}"
+        numbers += f" is {words.number(exact[worst])}, which is {side}."
+    elif 0 < min(request.drop, 1 - request.drop) * request.samples < 15:
         return Verdict(outcome="unclear", reason=f"{numbers} That is too few samples to judge.")
-    if surprise[worst] <= SURPRISE:
+    elif surprise <= MARGIN:
         return Verdict(outcome="holds", reason=f"{numbers} The gap is within sampling error.")
+    elif surprise <= SURPRISE:
+        reason = f"{numbers} A gap of this size could be chance. Take more samples."
+        return Verdict(outcome="unclear", reason=reason)
+    return Verdict(outcome="broken", reason=f"{numbers} {cause_of_gap(request)}")
+
+
+def cause_of_gap(request: DropoutExpectationRequest) -> str:
     if request.drop == 1:
-        cause = "With every unit dropped, there is no survivor to scale up."
-    elif not request.rescale:
-        cause = "Nothing makes up for the dropped units."
-    else:
-        cause = "The mean of a nonlinear function is not that function of the mean."
-    return Verdict(outcome="broken", reason=f"{numbers} {cause}")
+        return "With every unit dropped, there is no survivor to scale up."
+    if not request.rescale:
+        return "Nothing makes up for the dropped units."
+    return "The mean of a nonlinear function is not that function of the mean."
 
 
 DIFFERENCE = NetworkSpec.by_hand([([[1, 0], [0, 1]], [0, 0], "relu"), ([[1, -1]], [0], "relu")])

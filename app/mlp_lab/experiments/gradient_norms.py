@@ -116,7 +116,7 @@ def run(request: GradientNormsRequest) -> Running[GradientNormsResult]:
             yield Progress(start / request.trials)
         del weights
     profiles = [profile(name, trials) for name, trials in kept.items()]
-    verdict = judge(profiles, request.depth)
+    verdict = judge(profiles, request)
     return GradientNormsResult(**dict(profiles[0]), compared=profiles[1:], verdict=verdict)
 
 
@@ -181,7 +181,25 @@ def band(log10_sizes: Array) -> Band:
     return Band(median=listed(np.median(log10_sizes, axis=0)), low=listed(low), high=listed(high))
 
 
-def judge(profiles: list[Profile], depth: int) -> Verdict:
+def effect_of_scale(profiles: list[Profile], request: GradientNormsRequest) -> str:
+    """What ReLU would pass back from the same draws at Xavier's scale, if that differs much.
+
+    Scaling every weight by s switches no ReLU on or off, so it scales the gradient by s^depth.
+    """
+    relu = next((each.log10_ratio for each in profiles if each.activation == "relu"), None)
+    over_xavier = {"he": math.sqrt(2), "normal": request.init.std * math.sqrt(request.width)}
+    if relu is None or request.init.scheme not in over_xavier:
+        return ""
+    gained = request.depth * math.log10(over_xavier[request.init.scheme])
+    if abs(gained) < 1:
+        return ""
+    return (
+        " The scale of the weights matters too: at Xavier’s scale, the factor with ReLU would be "
+        f"{words.power_of_ten(relu - gained)}."
+    )
+
+
+def judge(profiles: list[Profile], request: GradientNormsRequest) -> Verdict:
     """The claim holds when the activations differ by a factor of ten or more."""
 
     def size(each: Profile) -> float:
@@ -193,16 +211,16 @@ def judge(profiles: list[Profile], depth: int) -> Verdict:
 
     least, most = min(profiles, key=size), max(profiles, key=size)
     factors = ", ".join(map(factor, profiles))
-    found = (
-        f"Going back through {words.count(depth, 'layer')} multiplies the gradient by {factors}."
-    )
+    layers, scale = words.count(request.depth, "layer"), effect_of_scale(profiles, request)
+    found = f"Going back through {layers} multiplies the gradient by {factors}."
     if len(profiles) == 1:
-        return Verdict(outcome="unclear", reason=f"{found} Compare it with another activation.")
+        reason = f"{found}{scale} Compare it with another activation."
+        return Verdict(outcome="unclear", reason=reason)
     if size(most) == -math.inf:
         return Verdict(outcome="broken", reason="No gradient gets through with any activation.")
     if size(most) - size(least) >= 1:
-        return Verdict(outcome="holds", reason=found)
-    return Verdict(outcome="broken", reason=f"{found} That is within a factor of ten.")
+        return Verdict(outcome="holds", reason=found + scale)
+    return Verdict(outcome="broken", reason=f"{found} That is within a factor of ten.{scale}")
 
 
 EXPERIMENT = Experiment(

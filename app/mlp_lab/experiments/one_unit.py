@@ -1,7 +1,5 @@
 """The smallest network there is: h = max(0, wx + b), then y = vh + c."""
 
-from typing import Annotated
-
 import numpy as np
 
 from mlp_lab.engine.activations import relu
@@ -9,14 +7,11 @@ from mlp_lab.engine.propagation import forward, predict
 
 from .common import cost, hinge
 from .common.experiment import Experiment, Model
-from .common.fields import slider
 
 REACH = hinge.LIMITS[1]  # The curves span every x that may be asked for.
 
 
-class OneUnitRequest(hinge.HingeRequest):
-    x: Annotated[float, slider("Input x", -3, 4, 0.1, limits=hinge.LIMITS)] = 3
-
+class OneUnitRequest(hinge.InputRequest):
     def cost(self) -> cost.Cost:
         return cost.Cost(seconds=2e-4)
 

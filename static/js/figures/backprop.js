@@ -18,8 +18,8 @@ function stepper(scene) {
   const { result, set } = scene;
   const count = countOf(scene);
   const apply = () => {
-    scene.local.fitted = settingsOf(result.stepped, 1e-9);
-    set(scene.local.fitted);
+    const stepped = settingsOf(result.stepped, 1e-9);
+    set({ ...stepped, fitted: PARAMETERS.map((key) => stepped[key]) });
   };
   /** @param {KeyboardEvent} event */
   const byKey = (event) => {
@@ -53,7 +53,7 @@ function working(scene) {
   const count = countOf(scene);
   const { pass, says, lines } = STEPS[(count || LAST_SLOPE) - 1];
   const parts = lines(numbersOf(scene.result, scene.shown));
-  const isFitted = PARAMETERS.every((key) => scene.local.fitted?.[key] === scene.state[key]);
+  const isFitted = PARAMETERS.every((key, at) => scene.state.fitted?.[at] === scene.state[key]);
   return html`<div class="working">
     <p class="heading">${count ? PASSES[pass] : "The whole sweep"}
       <small>${count ? `step ${count} of ${UPDATE}, ` : ""}weights ${isFitted ? "fitted" : "set by hand"}</small></p>
@@ -89,7 +89,10 @@ const LEGEND = html`<p class="legend">
 export default {
   controls: ["activation", "l2", "learning_rate"],
   more: ["nudge", "x", "target", ...PARAMETERS],
-  view: { step: { title: "Step", type: "integer", default: 0 } },
+  view: {
+    step: { title: "Step", type: "integer", default: 0 },
+    fitted: { title: "The parameters that the last update gave", type: "array", default: [] },
+  },
   tries: [
     { label: "Aim higher", set: { target: 13 } },
     { label: "Switch the unit off", set: { x: 0 } },

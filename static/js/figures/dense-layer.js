@@ -36,6 +36,7 @@ function working(scene) {
 export default {
   controls: ["activation", "seed"],
   more: ["input"],
+  view: { unit: { title: "Unit to show", type: "array", default: [0, 0] } },
   tries: [
     { label: "Zero one weight", set: { edits: [[0, 0, 1, 0]] } },
     { label: "Wider", set: { hidden: [5] } },

@@ -23,11 +23,11 @@ const GAP = 28;
 const profilesOf = (result) => [result, ...result.compared];
 
 /** @type {(scene: Scene, at: number) => number} */
-const layerNear = ({ shown }, at) => clamp(Math.round(at), 0, shown.depth);
+const layerNear = ({ shown }, at) => clamp(Math.round(at) || 0, 0, shown.depth);
 
 /** The layer whose activations are shown. @param {Scene} scene */
 const chosenLayer = (scene) =>
-  layerNear(scene, scene.local.at?.[0] ?? scene.local.layer ?? scene.shown.depth);
+  layerNear(scene, scene.local.at?.[0] ?? scene.state.layer ?? scene.shown.depth);
 
 /**
  * The first of 1, 2, 3, 4, 6, 10, 20, … that reaches `power`. An axis that ends on these holds still
@@ -45,7 +45,7 @@ function roundOut(power) {
  * @type {(scene: Scene, kind: "gradient" | "signal", width: number, height: number) => unknown}
  */
 function sizes(scene, kind, width, height) {
-  const { result, shown, local, redraw } = scene;
+  const { result, shown, local, set } = scene;
   const isGradient = kind === "gradient";
   const profiles = profilesOf(result);
   const layers = range(shown.depth + 1);
@@ -97,8 +97,8 @@ function sizes(scene, kind, width, height) {
     }));
   /** @param {number} to */
   const choose = (to) => {
-    Object.assign(local, { layer: to, at: undefined });
-    redraw();
+    local.at = undefined;
+    set({ layer: to });
   };
   return panel(
     width,
@@ -177,6 +177,7 @@ export default {
   start: { compare: ["tanh", "relu"] },
   controls: ["init.scheme", "init.std", "init.value", "depth", "seed"],
   more: ["activation", "compare", "width", "trials"],
+  view: { layer: { title: "Layer to show", type: "integer", default: null } },
   tries: [
     { label: "use a single layer", set: { depth: 1 }, breaks: true },
     { label: "Rescue ReLU with He", set: { "init.scheme": "he" } },

@@ -127,12 +127,23 @@ function worked(scene, width) {
   );
 }
 
+/**
+ * A short chain of large factors has not gone far yet, but it is not steady either.
+ * @param {number} end log₁₀ of the final size.
+ * @param {number} growth The factor for each matrix.
+ */
+function fate(end, growth) {
+  if (Math.abs(end) > 3) return end > 0 ? "It explodes." : "It vanishes.";
+  const way = end > 0 ? "It grows" : "It shrinks";
+  if (Math.abs(growth - 1) > 0.1) return `${way}.`;
+  return Math.abs(end) < 1 ? "It holds steady." : `${way} slowly.`;
+}
+
 /** @param {Scene} scene */
 function caption({ result, shown }) {
   const end = result.log10_median.at(-1);
-  const fate = end > 3 ? "It explodes." : end < -3 ? "It vanishes." : "It holds steady.";
   const matrices = shown.depth === 1 ? "matrix" : "matrices";
-  return html`<strong>${fate}</strong> After ${shown.depth} ${matrices} the median size is
+  return html`<strong>${fate(end, result.growth)}</strong> After ${shown.depth} ${matrices} the median size is
     ${powerOfTen(end)}, a factor of ${number(result.growth)} for each. These draws would balance at
     a scale of ${number(result.balanced_scale)}.`;
 }

@@ -14,6 +14,7 @@ from .fields import slider
 LIMITS = (-1000, 1000)
 ORDER = ("w", "v", "b", "c")
 """As they lie in a network's flat array: weights first."""
+SHOWN_AS_ZERO = 5e-10
 
 
 class Parameters(Model):
@@ -35,15 +36,33 @@ class HingeRequest(Request):
     v: Annotated[float, slider("Weight v", -4, 4, 0.1, limits=LIMITS)] = 2
     c: Annotated[float, slider("Bias c", -4, 4, 0.1, limits=LIMITS)] = 1
 
+    @property
+    def bias(self) -> float:
+        return self.b
+
     def network(self, activation: ActivationName = "relu") -> Network:
-        hidden = ([[self.w]], [self.b], activation)
+        hidden = ([[self.w]], [self.bias], activation)
         return Network.by_hand([hidden, ([[self.v]], [self.c], "identity")])
 
 
-class ExampleRequest(HingeRequest):
-    """The network with one example to learn from."""
+class InputRequest(HingeRequest):
+    """The network with one input."""
 
     x: Annotated[float, slider("Input x", -3, 4, 0.1, limits=LIMITS)] = 3
+
+    @property
+    def bias(self) -> float:
+        """b, less any rounding error that would keep wx + b from being the zero that it is by hand.
+
+        In binary, 1.1 × 3 − 3.3 is 4 × 10⁻¹⁶, which would switch a ReLU on.
+        """
+        product = self.w * self.x
+        return 0 - product if abs(product + self.b) < SHOWN_AS_ZERO else self.b
+
+
+class ExampleRequest(InputRequest):
+    """The network with one example to learn from."""
+
     target: Annotated[float, slider("Target t", -5, 15, 0.1, limits=LIMITS)] = 9
 
     def example(self) -> tuple[Array, Array]:

@@ -16,13 +16,10 @@ export function letters(layer, layers) {
 }
 
 /** The [layer, row] of the unit that is being looked at. @type {(scene: Scene) => number[]} */
-export function chosen({ result, local }) {
-  const [layer, row] = local.unit ?? [0, 0];
+export function chosen({ result, state }) {
+  const [layer, row] = Array.isArray(state.unit) ? state.unit.map(Number) : [];
   return result.layers[layer]?.bias[row] === undefined ? [0, 0] : [layer, row];
 }
 
 /** @type {(scene: Scene, layer: number, row: number) => () => void} */
-export const picker = (scene, layer, row) => () => {
-  scene.local.unit = [layer, row];
-  scene.redraw();
-};
+export const picker = (scene, layer, row) => () => scene.set({ unit: [layer, row] });
