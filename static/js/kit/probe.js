@@ -14,9 +14,19 @@ const [STEPS, FINE_STEPS] = [24, 240];
  */
 export function pointerIn(event) {
   const element = /** @type {SVGGraphicsElement} */ (event.currentTarget);
-  return new DOMPoint(event.clientX, event.clientY).matrixTransform(
-    element.getScreenCTM()?.inverse(),
-  );
+  let chart = element;
+  while (chart.ownerSVGElement) chart = chart.ownerSVGElement;
+  // WebKit's getScreenCTM() leaves out the CSS scale of a slide, so the way from the screen to the
+  // chart is taken from the chart's box. What it leaves out cancels on the way into the element.
+  const box = chart.getBoundingClientRect();
+  const view = /** @type {SVGSVGElement} */ (chart).viewBox.baseVal;
+  const scale = Math.min(box.width / view.width, box.height / view.height);
+  return new DOMPoint(
+    view.x + view.width / 2 + (event.clientX - box.x - box.width / 2) / scale,
+    view.y + view.height / 2 + (event.clientY - box.y - box.height / 2) / scale,
+  )
+    .matrixTransform(chart.getScreenCTM() ?? undefined)
+    .matrixTransform(element.getScreenCTM()?.inverse());
 }
 
 /** The value that lies a share of the way along a scale. @type {(scale: Scale, share: number) => number} */
@@ -32,7 +42,7 @@ function shareOf(scale, value) {
 }
 
 /** @type {(at: number[]) => string} */
-export const placeName = (at) => `(${at.map((value) => number(+value.toFixed(2))).join(", ")})`;
+export const placeName = (at) => `(${at.map((value) => number(+value.toFixed(2), 9)).join(", ")})`;
 
 /**
  * @typedef {object} ProbeOptions
