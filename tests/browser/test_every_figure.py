@@ -10,6 +10,20 @@ from mlp_lab.web.pages import chapters
 
 NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")
 PIXELS = re.compile(r"base64,[\w+/=]*")  # which can spell NaN by chance
+# Tick labels that repeat or overlap a neighbor, or that begin left of their chart.
+POOR_TICKS = """(stage) => [...stage.querySelectorAll(".axis")].flatMap((axis) => {
+  const labels = [...axis.querySelectorAll("text:not(.axis-label)")];
+  const edge = axis.closest(".chart").getBoundingClientRect().left;
+  return labels.flatMap((label, index) => {
+    const [text, box, before] = [label.textContent, label.getBoundingClientRect(), labels[index - 1]];
+    if (box.left < edge - (axis.dataset.axis === "x" ? 8 : 1)) return `${text} sticks out`;
+    if (!before || !axis.dataset.axis) return [];
+    if (before.textContent === text) return `${text} repeats`;
+    const other = before.getBoundingClientRect();
+    const isBeside = box.left >= other.right || box.right <= other.left;
+    return isBeside || Math.abs(box.bottom - other.bottom) > 11 ? [] : `${text} overlaps`;
+  });
+})"""
 
 
 def sideways_scroll(page):
@@ -26,8 +40,10 @@ def test_figure_draws_each_of_its_suggestions_and_fits_a_phone(page, figure, aud
         expect(shown.stage.locator("svg, canvas, table").first).to_be_visible()
         markup = PIXELS.sub("", shown.stage.inner_html())
         assert not NONSENSE.search(markup + shown.root.inner_text())
+        assert shown.stage.evaluate(POOR_TICKS) == []
     page.set_viewport_size({"width": 360, "height": 740})
     page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+    assert shown.stage.evaluate(POOR_TICKS) == []
     for more in shown.root.locator(".more").all():
         more.click()
     shown.root.get_by_role("button", name="The picture as text").press("Enter")

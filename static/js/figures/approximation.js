@@ -1,6 +1,16 @@
 /** @import {Definition, Scale, Scene} from "../kit/types.js" */
 import { html, nothing, range, scaleLinear, scaleLog, svg } from "../../vendor/draw.js";
-import { clipped, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
+import {
+  clipped,
+  leftMargin,
+  linePath,
+  NARROW,
+  panel,
+  probe,
+  readout,
+  xAxis,
+  yAxis,
+} from "../kit/chart.js";
 import { handle, snap } from "../kit/drag.js";
 import { count, number } from "../kit/format.js";
 import { signColor } from "../kit/plane.js";
@@ -9,7 +19,7 @@ import { heightOf, PEN_PLACES, pen } from "./approximation/pen.js";
 
 /** @typedef {{x: number[], y: number[]}} Polyline */
 
-const [GAP, LEFT, TOP, HEIGHT] = [26, 36, 56, 470];
+const [GAP, LEFT, TOP, HEIGHT] = [26, 38, 56, 470];
 const [HAND, FITTED] = ["var(--green)", "var(--pink)"];
 const WIDTHS = [2, 4, 8, 16, 32, 64];
 
@@ -20,12 +30,17 @@ const gapText = (gap) => number(snap(gap, 1e-9), 2);
 const chosenFit = ({ result, state }) =>
   result.fits.find((/** @type {any} */ fit) => fit.width === state.units) ?? result.fits.at(-1);
 
-/** @type {(units: Polyline[], x: Scale, isByHand: boolean) => unknown} */
-function contributions(units, x, isByHand) {
+/** A scale that holds what each unit adds within ± `edge`. @type {(units: Polyline[], edge: number) => Scale} */
+function contributionScale(units, edge) {
+  const ends = units.flatMap((unit) => [-edge, edge].map(heightOf(unit)));
+  const reach = Math.max(0.1, ...ends.map(Math.abs));
+  return scaleLinear([-reach, reach], [HEIGHT - 44, HEIGHT - 164]);
+}
+
+/** @type {(units: Polyline[], x: Scale, y: Scale, isByHand: boolean) => unknown} */
+function contributions(units, x, y, isByHand) {
   const ends = units.map((unit) => x.domain().map(heightOf(unit)));
-  const reach = Math.max(0.1, ...ends.flat().map(Math.abs));
-  const y = scaleLinear([-reach, reach], [HEIGHT - 44, HEIGHT - 164]);
-  return svg`${yAxis(x, y, "What each unit adds", { ticks: y.ticks(3) })}
+  return svg`${yAxis(x, y, "What each unit adds")}
     ${xAxis(x, y, "Input x")}
     ${clipped(
       x,
@@ -53,7 +68,8 @@ function copyPanel(scene, isByHand, width) {
   const { target } = (isByHand ? scene.instant : scene).result;
   const [reach, tallest] = state.outside ? [2, 4] : [1.05, 1.4];
   const [bottom, color] = [HEIGHT - 204, isByHand ? HAND : FITTED];
-  const x = scaleLinear([-reach, reach], [LEFT, width - 12]);
+  const added = contributionScale(copy.units, reach);
+  const x = scaleLinear([-reach, reach], [leftMargin(added, LEFT), width - 12]);
   const y = scaleLinear([-tallest, tallest], [bottom, TOP]);
   const curve = local.stroke ? { x: PEN_PLACES, y: local.stroke } : target;
   const [at, wanted, given] = copy.gap_at;
@@ -88,7 +104,7 @@ function copyPanel(scene, isByHand, width) {
           <path class="line" stroke=${color} d=${linePath(x, y, copy.output.x, copy.output.y)} />`,
       )}
       <path class="gap" d="M${x(at)} ${y.copy().clamp(true)(wanted)}V${y.copy().clamp(true)(given)}" />
-      ${contributions(copy.units, x, isByHand)}
+      ${contributions(copy.units, x, added, isByHand)}
       ${local.at && !isDrawn ? valueAt(local.at) : nothing}
       ${isDrawn ? pen(scene, x, y) : probe(scene, "at", x, y)}
       ${isByHand ? knotHandles(scene, x, y) : nothing}`,

@@ -53,7 +53,7 @@ function forecasts(snapshot, state) {
 function diagram(lines, width, height) {
   const x = scaleLinear([0, 1], [46, width - 18]);
   const y = scaleLinear([0, 1], [height - 44, 32]);
-  const ticks = { ticks: [0, 0.5, 1], format: percent, grid: true };
+  const ticks = { ticks: [0, 0.5, 1], isShare: true, grid: true };
   const tilt = (Math.atan2(y(1) - y(0), x(1) - x(0)) * 180) / Math.PI;
   return panel(
     width,

@@ -1,6 +1,16 @@
 /** @import {Definition, Scale, Scene} from "../kit/types.js" */
 import { extent, html, line, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { clipped, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
+import {
+  clipped,
+  leftMargin,
+  linePath,
+  NARROW,
+  panel,
+  probe,
+  readout,
+  xAxis,
+  yAxis,
+} from "../kit/chart.js";
 import { clamp, handle, snap } from "../kit/drag.js";
 import { endLabels } from "../kit/end-labels.js";
 import { nameOf, number, tenToThe } from "../kit/format.js";
@@ -17,12 +27,12 @@ const gridPath = (x, y, lines) =>
 
 /** @type {(width: number, height: number, center: number[], reach: number) => Scale[]} */
 function evenScales(width, height, [a, b], reach) {
-  const [wide, tall] = [width - LEFT - 6, height - TOP - BOTTOM];
-  const perPixel = reach / Math.min(wide, tall);
-  return [
-    scaleLinear([a - wide * perPixel, a + wide * perPixel], [LEFT, LEFT + wide]),
-    scaleLinear([b - tall * perPixel, b + tall * perPixel], [TOP + tall, TOP]),
-  ];
+  const tall = height - TOP - BOTTOM;
+  const perPixel = reach / Math.min(width - LEFT - 6, tall);
+  const y = scaleLinear([b - tall * perPixel, b + tall * perPixel], [TOP + tall, TOP]);
+  const left = leftMargin(y, LEFT);
+  const wide = width - left - 6;
+  return [scaleLinear([a - wide * perPixel, a + wide * perPixel], [left, left + wide]), y];
 }
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */

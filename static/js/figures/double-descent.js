@@ -3,16 +3,17 @@
 import { extent, html, max, nothing, scaleLinear, scaleLog, svg } from "../../vendor/draw.js";
 import {
   clipped,
+  leftMargin,
   linePath,
   panel,
   pressable,
   probe,
   readout,
-  spread,
   xAxis,
   yAxis,
 } from "../kit/chart.js";
 import { clamp, handle } from "../kit/drag.js";
+import { endLabels } from "../kit/end-labels.js";
 import { count, number, percent } from "../kit/format.js";
 import { CLASSES, picture } from "../kit/images.js";
 
@@ -64,41 +65,37 @@ function drawCurves(scene, width) {
   const fits = result.fits;
   const widths = fits.map((fit) => fit.width);
   const isNarrow = width < 500;
-  const x = scaleLog(WIDTHS, [40, width - (isNarrow ? 64 : 82)]);
   const y = scaleLinear([0, 1], [isNarrow ? 250 : 300, 50]);
   const norms = fits.flatMap((fit) => [fit.plain.weight_norm, fit.ridge.weight_norm]);
   const [least = 1, most = 10] = extent(norms.filter((norm) => norm > 0.01));
   const size = scaleLog([Math.min(least, 1), Math.max(most, 100)], [y(0) + 136, y(0) + 46]);
+  const x = scaleLog(WIDTHS, [leftMargin(size, 42), width - (isNarrow ? 64 : 82)]);
   const bottom = size.range()[0];
   const at = chosen(scene);
   const [fit, last] = [fits[at], fits[fits.length - 1]];
   const lines = [
-    { text: "test", color: PLAIN, kind: "bold", values: fits.map((each) => each.plain.test_error) },
+    { name: "test", color: PLAIN, kind: "bold", values: fits.map((each) => each.plain.test_error) },
     {
-      text: isNarrow ? "ridge" : "with ridge",
+      name: isNarrow ? "ridge" : "with ridge",
       color: RIDGE,
       kind: "",
       values: fits.map((each) => each.ridge.test_error),
     },
     {
-      text: "training",
+      name: "training",
       color: "var(--baseline)",
       kind: "",
       values: fits.map((each) => each.plain.train_error),
     },
   ];
-  const heights = spread(
-    lines.map(({ values }) => y(values[values.length - 1]) + 4),
-    y(1),
-    y(0) + 4,
-  );
+  const ends = lines.map((line) => ({ ...line, value: line.values[fits.length - 1] }));
   /** @param {number} index */
   const valueAt = (index) =>
     svg`<path class="reference" d="M${x(widths[index])} ${y(1)}V${bottom}" />
       ${readout(x(widths[index]), y(0.5), width, [
         { text: count(widths[index], "unit") },
-        ...lines.map(({ text, color, values }) => ({
-          text: `${text} ${percent(values[index], 1)}`,
+        ...lines.map(({ name, color, values }) => ({
+          text: `${name} ${percent(values[index], 1)}`,
           color,
         })),
         { text: `weights ${number(fits[index].plain.weight_norm)}` },
@@ -107,16 +104,19 @@ function drawCurves(scene, width) {
     width,
     bottom + 46,
     "Error and size of the weights against width",
-    svg`${yAxis(x, y, "", { ticks: [0, 0.25, 0.5, 0.75, 1], format: percent })}
+    svg`${yAxis(x, y, "", { ticks: [0, 0.25, 0.5, 0.75, 1], isShare: true })}
       <text class="axis-label" y="14">Error: answers wrong</text>
       ${yAxis(x, size, "Size of the fitted weights")}
       ${xAxis(x, size, "Random hidden units")}
       ${lines.map(
-        ({ text, color, kind, values }, index) => svg`
-          <path class="line ${kind}" stroke=${color} data-symbol=${color === RIDGE ? "ridge" : ""}
-            d=${linePath(x, y, widths, values)} />
-          <text class="direct" fill=${color} x=${x(last.width) + 14} y=${heights[index]}>${text}</text>`,
+        ({
+          color,
+          kind,
+          values,
+        }) => svg`<path class="line ${kind}" stroke=${color} data-symbol=${color === RIDGE ? "ridge" : ""}
+            d=${linePath(x, y, widths, values)} />`,
       )}
+      ${endLabels(x, y, ends, x(last.width) + 14)}
       ${clipped(
         x,
         size,

@@ -1,12 +1,12 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 
 import { extent, html, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
+import { leftMargin, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
 import { clamp, handle } from "../kit/drag.js";
 import { count, nameOf, number, percent } from "../kit/format.js";
+import { divider, imageRow } from "../kit/image-row.js";
 import { CLASSES, picture } from "../kit/images.js";
 import { MODEL_COLORS } from "../kit/model-colors.js";
-import { divider, ribbon } from "../kit/ribbon.js";
 
 const GAP = 40;
 const FILM = 44;
@@ -22,7 +22,7 @@ const faded = ({ originals, negatives }, index, fade, x, y, size) =>
 
 /** @param {Scene} scene */
 function drawTraining({ result, state, width, set }) {
-  const { x, size, cells } = ribbon(12, width - 12, width);
+  const { x, size, cells } = imageRow(12, width - 12, width);
   return panel(
     width,
     44 + size,
@@ -78,9 +78,10 @@ function drawReader(scene, key, title, width) {
   const step = stepOf(state.fade);
 
   const bottom = scene.width < NARROW ? 270 : 310;
-  const x = scaleLinear([0, 1], [36, width - FILM / 2]);
   const [low = 0, high = 1] = extent(scores.flat());
   const y = scaleLinear([low, high + 0.12 * (high - low)], [bottom - 12, 118]);
+  const axis = { ticks: y.ticks(4) };
+  const x = scaleLinear([0, 1], [leftMargin(y, 36, axis), width - FILM / 2]);
   const floor = scaleLinear([0, 1], [bottom, 118]);
   const px = x(fades[step]);
   /** @type {(label: number, kind: string, stroke: string) => unknown} */
@@ -118,7 +119,7 @@ function drawReader(scene, key, title, width) {
       <text class="note" x=${width} y="16" text-anchor="end"
         >${result[key].step ? "blew up" : result.epochs_run ? "fitted" : "random"}</text>
       ${drawAccuracy(result[key], MODEL_COLORS[key], width)}
-      ${yAxis(x, y, `Ten scores for one test image: ${CLASSES[truth]}`, { ticks: y.ticks(4) })}
+      ${yAxis(x, y, `Ten scores for one test image: ${CLASSES[truth]}`, axis)}
       ${xAxis(x, floor, "", { ticks: [] })}
       ${range(scores.length).map((label) => curve(label, "other", "var(--baseline)"))}
       <path class="clean" d="M${px} ${bottom}V${y(scores[winnerAt(step)][step])}" />

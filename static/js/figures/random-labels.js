@@ -2,8 +2,8 @@
 import { html, nothing, scaleLinear, svg } from "../../vendor/draw.js";
 import { linePath, NARROW, panel, probe, spread, xAxis, yAxis } from "../kit/chart.js";
 import { count, number, percent } from "../kit/format.js";
+import { divider, imageRow } from "../kit/image-row.js";
 import { CLASSES, picture } from "../kit/images.js";
-import { divider, ribbon } from "../kit/ribbon.js";
 
 const GAP = 28;
 const ROW = 19;
@@ -26,7 +26,7 @@ function chosen({ result, local }) {
  */
 function drawExamples({ width, state, set }, examples, rows, hasDivider) {
   const isNarrow = width < NARROW;
-  const { x, size, cells } = ribbon(isNarrow ? 6 : 100, width - 12, width);
+  const { x, size, cells } = imageRow(isNarrow ? 6 : 100, width - 12, width);
   const top = hasDivider ? 40 : 2;
   const pitch = isNarrow ? 2 * ROW - 4 : ROW;
   const baseline = (/** @type {number} */ row) => top + size + pitch * (row + 1) - 2;
@@ -79,7 +79,7 @@ function drawCurves(scene, learner, title, color, width) {
     title,
     svg`${yAxis(x, y, svg`<tspan fill=${color}>${title}:</tspan> answers right`, {
       ticks: [0, 0.25, 0.5, 0.75, 1],
-      format: percent,
+      isShare: true,
     })}
       ${xAxis(x, y, local.at ? `Epoch ${number(result.epochs[at])}` : "Epoch", { ticks })}
       <path class="line dashed" stroke="var(--baseline)" d="M${left} ${y(0.1)}H${right}" />

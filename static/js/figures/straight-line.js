@@ -122,7 +122,7 @@ function profile(scene, width, height) {
     "Each model’s belief along the walk",
     svg`<text y="16"><tspan class="title">Along the walk</tspan>
         <tspan class="note" dx="3">x₂ = ${number(walk)}</tspan></text>
-      ${yAxis(x, y, "Probability of blue", { ticks: [0, 0.5, 1], format: (at) => percent(at) })}
+      ${yAxis(x, y, "Probability of blue", { ticks: [0, 0.5, 1], isShare: true })}
       ${xAxis(x, y, "Input x₁", { ticks: TICKS })}
       ${points(x, y, passed, labels, { only: (at) => test[at] && Math.abs(inputs[at][1] - walk) < ON_THE_WALK })}
       ${curves.map(

@@ -1,13 +1,17 @@
 // The parts that charts share: a panel, axes, lines, direct labels and a read-out.
 /** @import {Scale} from "./types.js" */
 import { area, html, line, nothing, svg } from "../../vendor/draw.js";
-import { number } from "./format.js";
 import { onPress } from "./keyboard.js";
+import { labelWidth, leftMargin, xTicks, yTicks } from "./ticks.js";
 
 export { pointerIn, probe } from "./probe.js";
+export { leftMargin };
 
 /** Figures narrower than this stack their panels. */
 export const NARROW = 680;
+
+/** How far a tick's label may reach past the right end of its axis. */
+const OVERHANG = 18;
 
 /** @type {(width: number, height: number, label: string, content: unknown) => unknown} */
 export const panel = (width, height, label, content) =>
@@ -28,34 +32,24 @@ export const legible = (text) =>
     .split(/([⁻⁰¹²³⁴-⁹]+)/)
     .map((part, index) => (index % 2 ? svg`<tspan class="exponent">${part}</tspan>` : part));
 
-/**
- * @typedef {object} AxisOptions
- * @property {number[]} [ticks]
- * @property {(value: number) => string} [format]
- * @property {boolean} [grid]
- */
-
-/** @type {(scale: Scale, spacing: number) => number[]} */
-function ticksOf(scale, spacing) {
-  const [from, to] = scale.range();
-  const wanted = Math.max(2, Math.round(Math.abs(to - from) / spacing));
-  const ticks = scale.ticks(wanted);
-  const powers = ticks.filter((tick) => Number.isInteger(Math.log10(tick)));
-  return "base" in scale && powers.length > 1 ? powers : ticks;
-}
+/** @typedef {import("./ticks.js").TickOptions & {grid?: boolean}} AxisOptions */
 
 /**
  * The x axis, along the bottom of `y`'s range. It needs 44 px below.
  * @type {(x: Scale, y: Scale, label: unknown, options?: AxisOptions) => unknown}
  */
-export function xAxis(x, y, label, { ticks = ticksOf(x, 80), format = number, grid } = {}) {
+export function xAxis(x, y, label, { grid, ...options } = {}) {
+  const { ticks, format } = xTicks(x, options);
   const [[left, right], [bottom, top]] = [x.range(), y.range()];
-  return svg`<g class="axis" data-axis="x" .measure=${{ scale: x, ticks, format }}>
+  /** @param {number} tick */
+  const middle = (tick) =>
+    Math.min(x(tick), Math.max(left, right) + OVERHANG - labelWidth({ ticks: [tick], format }) / 2);
+  return svg`<g class="axis" data-axis="x" .measure=${{ scale: x, ticks, format, options }}>
     ${ticks.map(
       (tick) => svg`
         ${grid ? svg`<path class="grid" d="M${x(tick)} ${top}V${bottom}" />` : nothing}
         <path d="M${x(tick)} ${bottom}v4" />
-        <text x=${x(tick)} y=${bottom + 18} text-anchor="middle">${legible(format(tick))}</text>`,
+        <text x=${middle(tick)} y=${bottom + 18} text-anchor="middle">${legible(format(tick))}</text>`,
     )}
     <path d="M${left} ${bottom}H${right}" />
     <text class="axis-label" x=${(left + right) / 2} y=${bottom + 38} text-anchor="middle"
@@ -64,18 +58,19 @@ export function xAxis(x, y, label, { ticks = ticksOf(x, 80), format = number, gr
 }
 
 /**
- * The y axis with grid lines, labeled above. It needs 30 px above and about 40 to the left.
+ * The y axis with grid lines, labeled above. It needs 30 px above and `leftMargin` to the left.
  * @type {(x: Scale, y: Scale, label: unknown, options?: AxisOptions) => unknown}
  */
-export function yAxis(x, y, label, { ticks = ticksOf(y, 55), format = number, grid = true } = {}) {
+export function yAxis(x, y, label, { grid = true, ...options } = {}) {
+  const { ticks, format } = yTicks(y, options);
   const [[left, right], [, top]] = [x.range(), y.range()];
-  return svg`<g class="axis" data-axis="y" .measure=${{ scale: y, ticks, format }}>
+  return svg`<g class="axis" data-axis="y" .measure=${{ scale: y, ticks, format, options }}>
     ${ticks.map(
       (tick) => svg`
         <path class="grid" d="M${left} ${y(tick)}H${grid ? right : left + 4}" />
         <text x=${left - 7} y=${y(tick)} dy="0.34em" text-anchor="end">${legible(format(tick))}</text>`,
     )}
-    <text class="axis-label" x=${Math.max(0, left - 44)} y=${top - 16}>${label}</text>
+    <text class="axis-label" x=${Math.max(0, left - leftMargin(y, 44, options))} y=${top - 16}>${label}</text>
   </g>`;
 }
 

@@ -1,7 +1,7 @@
 // Numbers and names as a reader should see them.
 
 /** @type {Record<string, string>} */
-const NAMES = JSON.parse(document.getElementById("names")?.textContent ?? "{}");
+const NAMES = JSON.parse(globalThis.document?.getElementById("names")?.textContent ?? "{}");
 
 /** @param {string} key The API's name for something, such as `leaky_relu`. */
 export const nameOf = (key) => (Object.hasOwn(NAMES, key) ? NAMES[key] : key.replaceAll("_", " "));

@@ -1,6 +1,7 @@
 // A figure's pictures as text, worked out from the drawing itself when a reader asks for it.
 /** @import {Scale} from "./types.js" */
 import { html, nothing, range, render, scaleLinear } from "../../vendor/draw.js";
+import { clamp } from "./drag.js";
 import { number, percent } from "./format.js";
 import { along } from "./probe.js";
 import { readingOf } from "./speech.js";
@@ -31,20 +32,22 @@ const shares = (count) => range(count).map((index) => index / (count - 1));
 
 /** To a thousandth of its axis. @type {(value: number, scale: Scale) => string} */
 function rounded(value, scale) {
+  if ("base" in scale) return number(value);
   const [from, to] = scale.domain();
-  return number(!("base" in scale) && Math.abs(value) < Math.abs(to - from) / 1000 ? 0 : value);
+  const spans = Math.abs(value / (to - from));
+  return spans < 1e-3 ? "0" : number(value, 3 + clamp(Math.floor(Math.log10(spans)), 0, 12));
 }
 
 /**
  * How to write a value of an axis, unless its ticks are labeled in some way of their own.
  * @type {(measure: any) => ((value: number) => string) | undefined}
  */
-function writerFor({ scale, ticks, format }) {
+function writerFor({ scale, ticks, format, options }) {
   /** @type {(write: (tick: number) => string) => boolean} */
   const isLike = (write) => ticks.every((/** @type {number} */ at) => format(at) === write(at));
   if (ticks.some((/** @type {number} */ at) => format(at).endsWith("%") && at))
     return (value) => percent(value, 1);
-  const isPlain = isLike(number) || isLike(String) || isLike((at) => at.toFixed(3));
+  const isPlain = !options.format || isLike(number) || isLike(String);
   return isPlain ? (value) => rounded(value, scale) : undefined;
 }
 

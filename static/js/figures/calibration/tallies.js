@@ -57,7 +57,7 @@ export function tallies(scene, snapshot, now, width, height) {
         <tspan fill=${now.color}>${percent(now.said[chosen])}</tspan>,
         <tspan fill=${signColor(1)}>${rose[chosen]} in 100</tspan> rose</text></g>
       <text class="subline" x="0" y="38">${now.name}, Brier score ${fixed(now.brier, 3)}</text>
-      ${yAxis(x, y, "", { ticks: [0.25, 0.5, 0.75, 1], format: percent, grid: false })}
+      ${yAxis(x, y, "", { ticks: [0.25, 0.5, 0.75, 1], isShare: true, grid: false })}
       <rect class="chosen" x=${x(chosen)} y=${y(1) - 5} width=${x(1) - x(0)}
         height=${y(0) - y(1) + 47} rx="6" />
       ${guard([`${rose}`, width, height], () =>

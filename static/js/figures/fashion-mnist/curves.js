@@ -2,7 +2,17 @@
 /** @import {Scene} from "../../kit/types.js" */
 
 import { nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
-import { clipped, linePath, panel, probe, readout, spread, xAxis, yAxis } from "../../kit/chart.js";
+import {
+  clipped,
+  leftMargin,
+  linePath,
+  panel,
+  probe,
+  readout,
+  spread,
+  xAxis,
+  yAxis,
+} from "../../kit/chart.js";
 import { number, percent } from "../../kit/format.js";
 import { MODEL_COLORS } from "../../kit/model-colors.js";
 
@@ -46,8 +56,9 @@ export function curves(scene, width, height) {
     ...series.map(({ values }) => values.length - 1),
   );
   const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
-  const x = scaleLinear([0, epochs], [MARGIN.left, width - MARGIN.right]);
   const y = scaleLinear(domainOf(series, measure), [bottom, top]).nice(5);
+  const axis = { isShare: measure === "accuracy" };
+  const x = scaleLinear([0, epochs], [leftMargin(y, MARGIN.left, axis), width - MARGIN.right]);
   /** @param {number} value */
   const format = (value) => (measure === "loss" ? number(value) : percent(value, 1));
   const ends = series.map(({ values }) => values[values.length - 1]);
@@ -68,7 +79,7 @@ export function curves(scene, width, height) {
     width,
     height,
     `${title}, by epoch`,
-    svg`${yAxis(x, y, title, { format: measure === "loss" ? number : (tick) => percent(tick) })}
+    svg`${yAxis(x, y, title, axis)}
       ${xAxis(x, y, "Epoch", { ticks: x.ticks(5).filter(Number.isInteger) })}
       ${clipped(
         x,

@@ -1,7 +1,7 @@
 // The loss after each epoch, and where more training would take it.
 /** @import {Scene} from "../../kit/types.js" */
 import { nothing, range, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
-import { linePath, panel, spread, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, linePath, panel, spread, xAxis, yAxis } from "../../kit/chart.js";
 import { number, tenToThe } from "../../kit/format.js";
 import { steadyHandle } from "../../kit/hinge.js";
 import { EPOCHS, TEST, TRAIN } from "./shared.js";
@@ -19,12 +19,15 @@ export function historyPanel(scene, width, height) {
     Math.log10(Math.max(loss, 1e-12)),
   );
   const ends = [Math.floor(Math.min(-1.5, ...powers)), Math.ceil(Math.max(1, ...powers))];
-  const x = scaleLinear([0, Math.max(EPOCHS, shown.epochs)], [40, width - 14]);
   const y = scaleLog([10 ** ends[0], 10 ** ends[1]], [height - 46, 34]).clamp(true);
   const ticks = range(ends[0], ends[1] + 1, Math.ceil((ends[1] - ends[0]) / 6)).map((n) => 10 ** n);
   /** @param {number} tick */
   const format = (tick) =>
     tick > 0.005 && tick < 5000 ? number(tick) : tenToThe(Math.round(Math.log10(tick)));
+  const x = scaleLinear(
+    [0, Math.max(EPOCHS, shown.epochs)],
+    [leftMargin(y, 40, { ticks, format }), width - 14],
+  );
   const floor = y.domain()[0];
   /** @param {number[]} losses */
   const pathOf = (losses) =>

@@ -112,7 +112,7 @@ export function history(scene, at, method, width, height) {
     width,
     height,
     "Scores by epoch",
-    svg`${yAxis(x, y, "Share that the network agrees with", { ticks: [0, 0.5, 1], format: percent })}
+    svg`${yAxis(x, y, "Share that the network agrees with", { ticks: [0, 0.5, 1], isShare: true })}
       ${xAxis(x, whole, `Epoch ${number(schedule[at])} (drag to rewind)`, {
         ticks,
         format: (place) => number(schedule[Math.round(place)]),

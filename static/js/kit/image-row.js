@@ -13,7 +13,7 @@ const LARGEST = 68;
  * @type {(left: number, right: number, width: number) =>
  *   {x: Scale, size: number, cells: {index: number, middle: number}[]}}
  */
-export function ribbon(left, right, width) {
+export function imageRow(left, right, width) {
   const stride = width < NARROW ? 2 : 1;
   const x = scaleLinear([0, 1], [left, right]);
   const size = Math.min(LARGEST, Math.floor(((right - left) * stride) / LENGTH) - 8);
