@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, JSONResponse
 
 from mlp_lab.experiments.common.words import NAMES
 from mlp_lab.folders import STATIC, TEMPLATES
@@ -87,3 +87,10 @@ def add_routes(router: APIRouter) -> None:
         return render(request, "figure.html", name=name) if name in figures() else missing(request)
 
     router.add_route("/figure/{name}", figure_page, include_in_schema=False)
+
+    async def connection(request: Request) -> JSONResponse:
+        """Open pages ask this to learn that the server is there, and how a class reaches it."""
+        status = {"class_address": request.app.state.room_address}
+        return JSONResponse(status, headers={"Cache-Control": "no-store"})
+
+    router.add_route("/connection.json", connection, include_in_schema=False)

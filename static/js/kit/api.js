@@ -1,4 +1,4 @@
-// Calling the server.
+// The HTTP API as it goes over the wire: addresses, bodies, and one attempt at a request.
 
 /** The site's root, wherever a proxy has mounted it. */
 export const ROOT = new URL("../../../", import.meta.url);
@@ -9,7 +9,7 @@ export const endpointUrl = (endpoint) => new URL(`api/v1/${endpoint}`, ROOT);
 export class ApiError extends Error {
   /**
    * @param {string} message
-   * @param {number} status 0 when the server could not be reached.
+   * @param {number} status 0 when the request could not be sent.
    */
   constructor(message, status) {
     super(message);
@@ -32,7 +32,12 @@ const TOKEN = browserToken();
 /** How many ms to wait when the server is busy. Random, so that a class does not ask in step. */
 export const retryDelay = () => 2000 * (1 + Math.random());
 
-const unreachable = () => new ApiError("The server cannot be reached. Is mlp-lab running?", 0);
+/** No answer came, or only part of one. */
+export class NoAnswer extends ApiError {
+  constructor() {
+    super("The connection broke before the server had answered.", 0);
+  }
+}
 
 /**
  * Each JSON line of a response, as it arrives.
@@ -84,7 +89,7 @@ function encoded(body) {
 }
 
 /**
- * Run an experiment. Rejects with an ApiError, or with the signal's reason if that aborts.
+ * Send a request once. Rejects with an ApiError, or with the signal's reason if that aborts.
  * @param {string} endpoint
  * @param {unknown} body
  * @param {{signal?: AbortSignal, onProgress?: (line: any) => void}} [options]
@@ -116,8 +121,8 @@ export async function call(endpoint, body, { signal, onProgress } = {}) {
           throw new ApiError(`${file.name} has changed or moved. Choose it again.`, 0);
         });
     }
-    throw unreachable();
+    throw new NoAnswer();
   }
-  if (result === undefined) throw unreachable();
+  if (result === undefined) throw new NoAnswer();
   return result;
 }

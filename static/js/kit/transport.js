@@ -1,0 +1,36 @@
+// The one way in which a figure asks for anything to be computed. It does not know who answers.
+import { server } from "./server.js";
+
+/**
+ * @typedef {object} RunOptions
+ * @property {AbortSignal} [signal]
+ * @property {(line: any) => void} [onProgress] Told while the run is "queued" or "running".
+ */
+
+/**
+ * @typedef {object} LiveListener
+ * @property {() => void} opened Messages can be sent. After a drop, the run must be loaded again.
+ * @property {(reply: any) => void} replied
+ * @property {() => void} dropped The last message may be lost. The channel reopens by itself.
+ */
+
+/**
+ * A live run, which answers each message with one reply.
+ * @typedef {object} LiveChannel
+ * @property {boolean} isFree Whether it is open and owes no reply.
+ * @property {(message: unknown) => void} send
+ */
+
+/**
+ * A promise of a transport waits for as long as its host is away or busy. It rejects with an
+ * ApiError if the request is refused, or with the signal's reason if that aborts.
+ * @typedef {object} Transport
+ * @property {(endpoint: string, body: unknown, options?: RunOptions) => Promise<any>} run
+ * @property {(endpoint: string) => Promise<any>} read An endpoint that takes no request.
+ * @property {(endpoint: string, listener: LiveListener) => LiveChannel} openLive
+ * @property {(endpoint: string, body: unknown) => Promise<any>} script A request's Python scripts.
+ * @property {(text: string) => Promise<string>} qrCode As the text of an SVG image.
+ */
+
+/** @type {Transport} */
+export const transport = server;
