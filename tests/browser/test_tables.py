@@ -6,6 +6,10 @@ from playwright.sync_api import expect
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+def as_file(name, text):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+
+
 def table(name, rows, with_price=True):
     areas = np.random.default_rng(rows).uniform(30, 150, rows)
     lines = [["Id", "area", MARKUP, "tax", "price"]]
@@ -13,13 +17,13 @@ def table(name, rows, with_price=True):
         price = 100 + area + 150 * (at % 3)
         lines.append([at + 1, f"{area:.1f}", "ABC"[at % 3], f"{price / 7:.2f}", f"{price:.1f}"])
     text = "\n".join(",".join(map(str, line if with_price else line[:-1])) for line in lines)
-    return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    return as_file(name, text)
 
 
 def test_a_reader_walks_the_six_steps_and_keeps_a_list_of_attempts(figure):
     houses = figure("house-prices", "folds=2&networks=1")
     expect(houses.caption).to_contain_text("180,796")
-    expect(houses.click("Validate").stage).to_contain_text("trains on 1,465, scores on 1,465")
+    expect(houses.click("Validate").stage).to_contain_text("trains on 1,46")
     houses.click("Compare").root.get_by_role("switch", name="Center the target").click()
     expect(houses.stage.locator(".attempts tbody th")).to_have_text(
         ["1. first settings", "2. no centering"]
@@ -55,9 +59,33 @@ def test_a_reader_takes_a_file_from_the_drop_zone_to_predictions(page, figure, a
     lines = Path(download.value.path()).read_text().splitlines()
     assert (lines[0], len(lines)) == ("Id,price", 13)
 
+    with page.expect_download() as download:
+        own.click("Download with all columns")
+    assert Path(download.value.path()).read_text().splitlines()[0].endswith("tax,predicted price")
+
     allowed_errors.append("422")
+    second.set_input_files(as_file("far.csv", f"Id,area,{MARKUP}\n1,9000,A"))
+    expect(own.stage.locator(".delivery")).to_contain_text("“area” lies far outside")
+    second.set_input_files(as_file("other.csv", "a,b\n1,2"))
+    expect(own.root.get_by_role("alert")).to_contain_text("lacks")
+    expect(own.stage.get_by_role("button", name="Download")).to_have_count(0)
     own.root.locator("[data-field=file] input").set_input_files(table("few.csv", 6))
     expect(own.stage).to_contain_text("6 rows, 5 columns")
     own.field("Column to predict").select_option("price")
     expect(own.root.get_by_role("alert")).to_contain_text("too few rows")
     expect(own.click("Remove few.csv").stage).to_contain_text("2,930 rows")
+
+
+def test_a_reader_switches_off_grouped_folds_and_declares_that_row_order_is_time(figure):
+    own = figure("own-table", "folds=2&networks=1")
+    rows = [f"{at // 4},{at * 7 % 13},{at % 11 + 0.5}" for at in range(80)]
+    visits = as_file("visits.csv", "\n".join(["patient,x,y", *rows]))
+    own.root.locator("[data-field=file] input").set_input_files(visits)
+    expect(own.stage).to_contain_text("80 rows, 3 columns")
+    expect(own.choose("Column to predict", "y").stage).to_contain_text("2 folds, grouped")
+    expect(own.stage).to_contain_text("R²")
+    own.choose("Keep together", "Nothing: shuffle the rows")
+    expect(own.stage).to_contain_text("can be in both training and held-out rows")
+    own.choose("Keep together", "Each x")
+    expect(own.click("Validate").caption).to_contain_text("same “x” are held out together")
+    expect(own.choose("Split", "row_order").click("Compare").stage).to_contain_text("Last value")

@@ -16,7 +16,6 @@ from mlp_lab.experiments.common.uploads import Upload
 from mlp_lab.experiments.evaluation import baselines, fitting, folds, ridge, verdict
 from mlp_lab.experiments.evaluation.features import GAP, Predictor, Preparation
 from mlp_lab.experiments.evaluation.results import Evaluation
-from mlp_lab.experiments.evaluation.target import Target
 from mlp_lab.experiments.table_evaluation import EXPERIMENT
 
 HOSTILE = '=HYPERLINK("x") \'""" <b>{{ 1 }}'
@@ -69,7 +68,7 @@ def test_ridge_and_its_leave_one_out_agree_with_scikit_learn(features, monkeypat
 @given(st.lists(st.integers(0, 4), min_size=10, max_size=60), st.integers(2, 5))
 def test_shuffled_folds_hold_each_row_out_once_and_share_out_each_class(classes, count):
     classes = np.array(classes)
-    dealt = folds.shuffled(classes, count, np.random.default_rng(0))
+    dealt = folds.shuffled(np.arange(len(classes)), classes, count, np.random.default_rng(0))
     assert sorted(np.concatenate([fold.held_out for fold in dealt])) == list(range(len(classes)))
     assert all(sorted([*f.train, *f.held_out]) == list(range(len(classes))) for f in dealt)
     shares = [np.bincount(classes[fold.held_out], minlength=5) for fold in dealt]
@@ -93,7 +92,8 @@ def test_time_folds_train_strictly_on_the_past(days):
 )
 def test_the_verdict_may_go_against_the_mlp(mlp, outcome):
     scores = {"constant": [9, 9, 9], "linear": [1, 2, 3], "boosting": [2, 3, 4], "mlp": mlp}
-    assert verdict.judge(scores, Target("y", np.zeros(1))).outcome == outcome
+    standings = verdict.Standings("rmse", {k: np.array(v) for k, v in scores.items()}, 1 / 2)
+    assert verdict.judge(standings).outcome == outcome
 
 
 def test_a_straight_line_is_fitted_down_to_its_noise():
@@ -169,7 +169,10 @@ def test_a_second_file_is_predicted_in_the_original_units_whatever_is_new_in_it(
         (flats().assign(price=3), {}, "target: “price”"),
         (flats().assign(price=flats().price - 300), {"log_target": True}, "log_target: “price”"),
         (flats(), {"task": "classification"}, "target: “price” has 200 classes"),
-        (flats(), {"split": "time"}, "split: .* no column is read as a date"),
+        (flats(), {"split": "grouped"}, "group_by: is needed"),
+        (flats(), {"group_by": "twon"}, "group_by: .* Did you mean “town”"),
+        (flats(), {"group_by": "price"}, "group_by: cannot be the `target`"),
+        (flats(), {"group_by": "town", "folds": 5}, "group_by: “town” has 3 groups"),
         (flats()[["Id", "price"]], {}, "file: has nothing to predict"),
         (flats(), {"predict_file": upload(flats()[["Id", "area"]])}, "predict_file: lacks “town”"),
         (flats(), {"epochs": 1_000_000}, "Lower epochs"),
@@ -257,9 +260,9 @@ def test_the_script_reaches_the_same_score_on_an_upload(run_script, tmp_path, ta
     frame.to_csv(path, index=False)
     options = {"target": target, "folds": 2, "epochs": 30, "networks": 2}
     script = run_script("table-evaluation", file={"name": str(path)}, **options)
-    scores = evaluate(frame, **options).scores
-    skill = abs(scores["constant"] - scores["mlp"])
-    assert script["score"] == pytest.approx(scores["mlp"], abs=0.1 * skill)
+    for metric, scores in evaluate(frame, **options).all_scores.items():
+        skill = abs(scores["constant"] - scores["mlp"])
+        assert script["scores"][metric] == pytest.approx(scores["mlp"], abs=0.1 * skill)
 
 
 @pytest.mark.slow

@@ -30,5 +30,6 @@ EXPERIMENT = Experiment(
         "house-prices": "What is a house worth?",
         "own-table": "Does an MLP help on your own table?",
     },
+    claim="The MLP beats every other model on this table.",
     examples={"Only read the table": {"compare": False}},
 )

@@ -2,10 +2,9 @@
 import { html, live, nothing } from "../../vendor/draw.js";
 import { columnTable, readingChoice } from "../kit/column-table.js";
 import { dropZone, NO_CORRECTIONS } from "../kit/drop-zone.js";
-import { count } from "../kit/format.js";
-import { download } from "../kit/share.js";
 import { targetChart } from "./table/look.js";
-import { cut, MODELS } from "./table/shared.js";
+import { secondFile } from "./table/second-file.js";
+import { cut, noteList } from "./table/shared.js";
 import { caption, MLP_SETTINGS, STEPS, stageOf, view, workflow } from "./table/workflow.js";
 
 const SKEWED = 1;
@@ -16,6 +15,7 @@ const NEW_FILE = {
   predict_file: null,
   corrections: NO_CORRECTIONS,
   split: "auto",
+  group_by: null,
   compare: false,
   stage: "look",
 };
@@ -39,10 +39,43 @@ function targetPicker({ result, state, set }) {
     </select></span></label>`;
 }
 
+/** The column whose rows share a fold: the one that was found, another, or none. @param {Scene} scene */
+function groupPicker({ result, state, set }) {
+  if (!result.target) return nothing;
+  const found = state.split === "auto" && !state.group_by && result.validation.group_column;
+  /** @type {string[]} */
+  const names = result.columns
+    .filter((/** @type {any} */ { name, distinct }) => name !== result.target && distinct > 1)
+    .map((/** @type {any} */ { name }) => name);
+  const choices = [
+    {
+      label: found ? `As detected: ${cut(found, 24)}` : "As detected",
+      split: "auto",
+      group_by: null,
+    },
+    { label: "Nothing: shuffle the rows", split: "shuffled", group_by: null },
+    ...names.map((name) => ({ label: `Each ${name}`, split: "grouped", group_by: name })),
+  ];
+  const chosen =
+    state.split === "shuffled" ? 1 : choices.findIndex((each) => each.group_by === state.group_by);
+  /** @param {Event} event */
+  const pick = (event) => {
+    const { split, group_by } =
+      choices[/** @type {HTMLSelectElement} */ (event.target).selectedIndex];
+    set({ split, group_by });
+  };
+  return html`<label class="control group"><span class="label">Keep together</span>
+    <span class="inputs"><select aria-label="Keep together" @change=${pick}>
+      ${choices.map(({ label }, at) => html`<option .selected=${live(at === chosen)}>${label}</option>`)}
+    </select></span></label>`;
+}
+
 /** @param {Scene} scene */
 function reading(scene) {
-  const { target, giveaways, file_rows } = scene.result;
+  const { target, giveaways, file_rows, validation } = scene.result;
   const roles = [
+    ...(validation?.date_columns ?? []).map((/** @type {string} */ name) => [name, "time"]),
+    [validation?.group_column, "groups"],
     [target, "target"],
     ...giveaways.map((/** @type {string} */ name) => [name, "give-away"]),
   ];
@@ -63,36 +96,6 @@ function warnings({ result, state, set }) {
   const advice = html`<p class="advice">A few very large values of “${result.target}” will dominate the error.
     <button @click=${() => set({ log_target: true })}>Fit its log</button></p>`;
   return html`${giveaways} ${wantsLog ? advice : nothing}`;
-}
-
-/** @param {string[]} notes */
-const noteList = (notes) =>
-  html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;
-
-/** @param {Scene} scene */
-function secondFile(scene) {
-  if (!scene.state.file) {
-    return html`<p class="advice">To get predictions as a file, first drop in a table to train on.</p>`;
-  }
-  const zone = dropZone(scene, {
-    field: "predict_file",
-    label: "Drop a second file to predict its rows",
-    hint: "The same columns, with or without the target.",
-  });
-  const { predictions } = scene.result;
-  if (!predictions || scene.shown.predict_file !== scene.state.predict_file) return zone;
-  const { csv, first_rows, model, rows, notes } = predictions;
-  const save = () => download(new Blob([csv], { type: "text/csv" }), "predictions.csv");
-  /** @param {string[]} cells */
-  const row = ([key, value]) => html`<tr><th>${cut(key, 24)}</th><td>${cut(value, 24)}</td></tr>`;
-  return html`${zone}<div class="delivery">
-    <table class="list"><thead>${row(first_rows[0])}</thead><tbody>${first_rows.slice(1).map(row)}</tbody></table>
-    <div><p>${count(rows, "prediction")} by <b>${MODELS[model].name}</b>, fitted on all
-        ${count(scene.result.rows, "row")} of the first file.</p>
-      <div class="beneath transport">${scene.control("predict_with", { labels: { mlp: "MLP" } })}
-        <button class="primary" @click=${save}>Download the CSV</button></div>
-      ${noteList(notes)}</div>
-  </div>`;
 }
 
 const OWN_STEPS = {
@@ -133,9 +136,9 @@ export default {
   more: ["task", "standardize", "center_target", ...MLP_SETTINGS, "folds"],
   start: { log_target: true },
   view: view("compare"),
-  aboutFile: ["compare", "task", "split", "log_target", "line", "vary"],
+  aboutFile: ["compare", "task", "split", "group_by", "log_target", "line", "vary"],
   draw: (scene) =>
-    html`<div class="intake">${firstFile(scene)} ${isStale(scene) ? nothing : targetPicker(scene)}</div>
+    html`<div class="intake">${firstFile(scene)} ${isStale(scene) ? nothing : [targetPicker(scene), groupPicker(scene)]}</div>
       ${body(scene)}`,
   caption(scene) {
     if (isStale(scene)) return "";

@@ -1,7 +1,6 @@
 """The models to beat. Each is fitted with pauses, and returns its predictor."""
 
 from collections.abc import Callable, Generator
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -13,7 +12,7 @@ from . import scikit
 if TYPE_CHECKING:
     from sklearn.linear_model import LogisticRegression
 
-Predict: TypeAlias = Callable[[Array], Array]
+Predict: TypeAlias = Callable[[Array], Array]  # It gives numbers, or each class's probability.
 Fitting: TypeAlias = Generator[float, None, Predict]  # It yields the share done, as far as known.
 
 LOGISTIC_FREEDOMS = (0.01, 0.1, 1, 10, 100)  # scikit-learn's C, the inverse of the penalty
@@ -23,17 +22,27 @@ ROUNDS, MOST_TREES = 150, 1200  # With more than two classes, a round grows a tr
 STRETCH = 1.0  # estimated seconds without a pause
 
 
-def constant(y: Array, classify: bool) -> Predict:
-    """The mean, or the commonest class."""
-    answer = np.bincount(y).argmax() if classify else y.mean()
-    return lambda x: np.full(len(x), answer)
+def constant(y: Array, classes: int) -> Predict:
+    """The mean, or each class's share of the rows. `classes` is 0 for regression."""
+    if classes:
+        shares = np.bincount(y, minlength=classes) / len(y)
+        return lambda x: np.tile(shares, (len(x), 1))
+    mean = y.mean()
+    return lambda x: np.full(len(x), mean)
+
+
+def probabilities(model: Any, x: Array, classes: int) -> Array:
+    """A scikit-learn classifier's, with 0 for any class that its training rows lacked."""
+    every = np.zeros((len(x), classes))
+    every[:, model.classes_] = model.predict_proba(x)
+    return every
 
 
 def tuning_rows(count: int, seed: int) -> Array:
     return np.random.default_rng(seed).permutation(count)[:TUNING_ROWS]
 
 
-def logistic(x: Array, y: Array, seed: int) -> Fitting:
+def logistic(x: Array, y: Array, classes: int, seed: int) -> Fitting:
     yield from scikit.load()
     from sklearn.linear_model import LogisticRegression
 
@@ -41,7 +50,7 @@ def logistic(x: Array, y: Array, seed: int) -> Fitting:
     freedom = yield from best_freedom(x[sample], y[sample])
     model = LogisticRegression(C=freedom)
     yield from descend(model, x, y)
-    return model.predict
+    return lambda x: probabilities(model, x, classes)
 
 
 def best_freedom(x: Array, y: Array) -> Generator[float, None, float]:
@@ -91,7 +100,7 @@ def boosting_seconds(rows: int, columns: int, classes: int) -> float:
     return 1e-7 * rows * columns + trees * (1.2e-3 + 3e-8 * rows + columns * per_column)
 
 
-def boosting(x: Array, y: Array, classify: bool, one_hot: list[slice], seed: int) -> Fitting:
+def boosting(x: Array, y: Array, classes: int, one_hot: list[slice], seed: int) -> Fitting:
     """Gradient-boosted trees. A column of categories becomes one number: its mean target."""
     yield from scikit.load()
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -114,19 +123,14 @@ def boosting(x: Array, y: Array, classify: bool, one_hot: list[slice], seed: int
         "early_stopping": False,
         "random_state": seed % 2**32,
     }
-    classes = len(np.unique(y)) if classify else 0
     settings["max_iter"] = rounds = rounds_for(classes)
-    if classify:
+    if classes:
         rate = min(0.25, 0.1 * ROUNDS / rounds)
         model = HistGradientBoostingClassifier(learning_rate=rate, l2_regularization=1, **settings)
     else:
         model = HistGradientBoostingRegressor(**settings)
-    fit = partial(model.fit, columns := compact(x), y if classify else z)
-    if boosting_seconds(len(x), columns.shape[1], classes) > STRETCH:
-        yield from scikit.aside(fit)
-    else:
-        with scikit.quietly():
-            fit()
-    if classify:
-        return lambda x: model.predict(compact(x))
+    with scikit.quietly():
+        model.fit(compact(x), y if classes else z)
+    if classes:
+        return lambda x: probabilities(model, compact(x), classes)
     return lambda x: mean + deviation * model.predict(compact(x))

@@ -18,7 +18,7 @@ def comparison_cost(problem: Problem, options: Options, fits: int) -> Cost:
     classes = len(problem.target.classes)
     sizes = [len(fold.train) for fold in problem.folds] + [count] * (fits - options.folds)
     seconds = sum(
-        count * (6e-8 * columns + 5e-9 * features + 1e-6)  # preparing and scoring
+        count * (6e-8 * columns + 5e-9 * features + 2e-7 * classes + 1e-6)  # preparing and scoring
         + linear_seconds(rows, features, classes)
         + baselines.boosting_seconds(rows, columns, classes)
         for rows in sizes

@@ -38,18 +38,18 @@ class Fitted:
     def fit(self, name: ModelName, x: Array) -> Iterator[float]:
         """Add a model, given the training rows' features. Yields the share done."""
         target, seed = self.problem.target, self.options.seed
-        y, classify = target.values[self.train], bool(target.classes)
+        y, classes = target.values[self.train], len(target.classes)
         if name == "constant" or np.ptp(y) == 0 or y.std() == 0:  # The second can underflow.
-            self.models[name] = baselines.constant(y, classify)
-        elif name == "linear" and classify:
-            self.models[name] = yield from baselines.logistic(x, y, seed)
+            self.models[name] = baselines.constant(y, classes)
+        elif name == "linear" and classes:
+            self.models[name] = yield from baselines.logistic(x, y, classes, seed)
         elif name == "linear":
             self.models[name] = yield from ridge(x, y, self.preparation.without_limits, seed)
         elif name == "boosting":
             one_hot = self.preparation.one_hot_places
-            self.models[name] = yield from baselines.boosting(x, y, classify, one_hot, seed)
+            self.models[name] = yield from baselines.boosting(x, y, classes, one_hot, seed)
         else:
-            ensemble = Ensemble(self.options, x, y, len(target.classes))
+            ensemble = Ensemble(self.options, x, y, classes)
             yield from ensemble.fit(x, y)
             self.models[name], self.diverged_at = ensemble, ensemble.run.diverged_at
 

@@ -7,7 +7,7 @@ import numpy as np
 from . import scikit
 from .problem import Problem
 
-PROBED_ROWS = 1000
+PROBED_ROWS, LEAST_ROWS = 1000, 3
 LEFT_OVER = 0.02  # A give-away leaves no more than this share of the constant's error.
 
 
@@ -16,15 +16,19 @@ def probes(problem: Problem) -> Iterator[tuple[str, bool]]:
     from scipy.stats import rankdata
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    rows = np.random.default_rng(0).permutation(len(problem.kept))[:PROBED_ROWS]
-    fitting, classify = np.arange(len(rows)) % 3 > 0, bool(problem.target.classes)
+    random, classify = np.random.default_rng(0), bool(problem.target.classes)
+    rows = problem.target.sample(random.permutation(len(problem.kept)), PROBED_ROWS)
+    # Rows that belong together stay together, or any column that tells them apart would seem to.
+    fitting = random.permutation(len(problem.kept))[problem.split.groups[rows]] % 3 > 0
+    if min(fitting.sum(), (~fitting).sum()) < LEAST_ROWS:
+        return
     y = problem.target.values[rows] if classify else rankdata(problem.target.values[rows])
     judged = y[~fitting]
     constant = 1 - np.bincount(judged).max() / len(judged) if classify else judged.var()
 
     tree = (DecisionTreeClassifier if classify else DecisionTreeRegressor)(max_leaf_nodes=64)
     for predictor in problem.predictors:
-        if problem.clock and predictor.column == problem.clock.column:
+        if predictor.column in problem.split.date_columns:
             continue  # Among shuffled rows, the date of any smooth series would seem to.
         x = rankdata(np.nan_to_num(predictor.values[rows], nan=-np.inf))[:, None]
         with scikit.quietly():

@@ -10,7 +10,8 @@ from mlp_lab.engine.arrays import Array
 
 from .fitting import Fitted
 from .problem import Problem
-from .results import Cell, Example, Importance, Inspection, Miss, WhatIf
+from .results import Cell, Example, Importance, Inspection, Metric, Miss, WhatIf
+from .scores import SCORERS, gain
 
 POINTS, MISSES, COLUMNS = 3000, 5, 10
 SHUFFLED_ROWS, SHUFFLED_CELLS = 400, 30_000_000  # for one fold
@@ -18,20 +19,24 @@ QUANTILES = (0.1, 0.5, 0.9)
 WHAT_IF_COLUMNS, WHAT_IF_VALUES = 4, 33
 
 
-def losses_when_shuffled(fitted: Fitted, rows: Array, seed: int) -> Iterator[tuple[str, float]]:
+def losses_when_shuffled(
+    fitted: Fitted, rows: Array, metric: Metric
+) -> Iterator[tuple[str, float]]:
     """Permutation importance. All the features of a column move together."""
-    problem, random = fitted.problem, np.random.default_rng(seed)
+    problem, random = fitted.problem, np.random.default_rng(fitted.options.seed)
     places: dict[str, list[int]] = defaultdict(list)
     for predictor, place in zip(problem.predictors, fitted.preparation.places, strict=True):
         places[predictor.column].extend(range(place.start, place.stop))
     affordable = max(20, SHUFFLED_CELLS // (len(places) * fitted.preparation.width))
-    rows = random.permutation(rows)[: min(SHUFFLED_ROWS, affordable)]
-    x, model, target = fitted.features(rows), fitted.models["mlp"], problem.target
-    intact = target.score(model(x), rows)
+    shuffled, count = random.permutation(rows), min(SHUFFLED_ROWS, affordable)
+    # The AUC does not depend on the mix of classes, so a rare one can be given its fill of rows.
+    rows = problem.target.sample(shuffled, count) if metric == "auc" else shuffled[:count]
+    x, others = fitted.features(rows), fitted.features(np.roll(shuffled[:count], 1))
+    model, score, actual = fitted.models["mlp"], SCORERS[metric], problem.target.values[rows]
+    intact = score(model(x), actual)
     for column, at in places.items():
-        own = x[:, at]
-        x[:, at] = np.roll(own, 1, axis=0)  # The rows are in random order already.
-        yield column, float(target.gain(intact, target.score(model(x), rows)))
+        own, x[:, at] = x[:, at], others[:, at]
+        yield column, float(gain(metric, intact, score(model(x), actual)))
         x[:, at] = own
 
 
@@ -45,7 +50,7 @@ def inspect(
     error = predicted[rows] != actual if target.classes else np.abs(predicted[rows] - actual)
     order = np.argsort(-error.astype(float), kind="stable")[:MISSES]
     worst = rows[order[error[order] > 0]]
-    mean_losses = {name: float(np.mean([each[name] for each in losses])) for name in losses[0]}
+    mean_losses = {name: float(np.nanmean([each[name] for each in losses])) for name in losses[0]}
     ranked = sorted(mean_losses, key=lambda name: -mean_losses[name])
 
     count = len(target.classes)
@@ -100,7 +105,8 @@ def follow(fitted: Fitted, row: int, ranked: list[str]) -> Example:
         line=problem.line(row),
         actual=problem.target.shown(problem.target.values[row]),
         predictions={
-            name: problem.target.shown(model(x)[0]) for name, model in fitted.models.items()
+            name: problem.target.shown(problem.target.decided(model(x))[0])
+            for name, model in fitted.models.items()
         },
         cells=list(cells.values()),
         what_if=[] if problem.target.classes else what_if(fitted, row, x, ranked),

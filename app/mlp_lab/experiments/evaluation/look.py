@@ -33,15 +33,17 @@ def look(target: Target) -> Look:
 
 
 def validation(problem: Problem) -> Validation:
-    count, clock = len(problem.kept), problem.clock
+    count, split = len(problem.kept), problem.split
     holder = np.full(count, -1)
     for index, fold in enumerate(problem.folds):
         holder[fold.held_out] = index
-    if clock:
-        holder = holder[np.argsort(clock.values, kind="stable")]
+    if split.times is not None:
+        holder = holder[np.argsort(split.times, kind="stable")]
     return Validation(
-        split="time" if clock else "stratified" if problem.target.classes else "shuffled",
-        date_column=clock.column if clock else None,
+        split="grouped" if split.group_column else "shuffled" if split.times is None else "time",
+        date_column=next(iter(split.date_columns), None),
+        date_columns=split.date_columns,
+        group_column=split.group_column,
         train_rows=[len(fold.train) for fold in problem.folds],
         held_out_rows=[len(fold.held_out) for fold in problem.folds],
         sample=holder[np.linspace(0, count - 1, min(count, SHOWN_ROWS)).astype(int)].tolist(),

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization
+from mlp_lab.engine.losses import softmax
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.training import Recipe
@@ -45,5 +46,5 @@ class Ensemble:
     def __call__(self, x: Array) -> Array:
         outputs = np.nan_to_num(predict(self.run.network, x).mean(axis=0)).astype(float)
         if self.classes:
-            return outputs.argmax(axis=-1)
+            return softmax(outputs)
         return self.mean + self.deviation * outputs[:, 0]

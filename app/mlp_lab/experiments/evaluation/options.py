@@ -1,6 +1,6 @@
 """The request."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -20,15 +20,17 @@ EPOCHS = 40
 MOST_VISITS = 400e6  # of a cell in one fit. A larger table gets fewer epochs.
 ROW_OVERHEAD = 100  # what a row costs beyond its features, in cells
 
+Splitting: TypeAlias = Literal["auto", "shuffled", "grouped", "time", "row_order"]
+
 
 class Options(Request):
     form_fields = ("target",)
 
-    file: Upload | None = None
+    file: Upload | None = Field(None, title="Table")
     """A CSV, TSV or xlsx file. Without one, the Ames house sales."""
-    target: Name | None = None
+    target: Annotated[Name | None, Field(title="Column to predict")] = None
     """The column to predict."""
-    predict_file: Upload | None = None
+    predict_file: Upload | None = Field(None, title="Second file")
     """More rows with the same columns, to be predicted by a model fitted on all of `file`."""
     corrections: Corrections = Corrections()
     task: Annotated[Literal["auto", Task], Field(title="Predict")] = "auto"
@@ -40,8 +42,13 @@ class Options(Request):
     center_target: Annotated[bool, Field(title="Center the target")] = True
     """Give the MLP a target with mean 0 and standard deviation 1."""
     folds: Annotated[int, fields.slider("Folds", 2, 10, 1)] = 5
-    split: Annotated[Literal["auto", "shuffled", "time"], Field(title="Fold order")] = "auto"
-    """`auto` follows time when the rows form a series."""
+    split: Annotated[Splitting, Field(title="Split")] = "auto"
+    """`auto` follows time when the rows form a series, groups them when a column identifies
+    repeated subjects, and else shuffles. `row_order` declares that the rows are in time order, and
+    so does `time` when there is no date."""
+    group_by: Annotated[Name | None, Field(title="Keep together")] = None
+    """Rows with the same value in this column stay in one fold. Time folds take it to name the
+    series that each row belongs to."""
     hidden: fields.Hidden = [32]
     activation: fields.Activation = "relu"
     networks: Annotated[int, fields.slider("Networks averaged", 1, 16, 1)] = 4
@@ -49,10 +56,10 @@ class Options(Request):
     """Adam's. It falls to zero along a cosine."""
     l1: Annotated[float, fields.slider("L1 penalty", 0, 5, 0.1, limits=(0, 1e6))] = 0.7
     """The loss gains (l1 / training rows) Σ|w|."""
-    epochs: fields.Epochs | None = None
+    epochs: Annotated[fields.Epochs | None, Field(title="Epochs")] = None
     """By default 40, and fewer on a very large table."""
     predict_with: Annotated[Literal["best", ModelName], Field(title="Model")] = "best"
-    """The model for `predict_file`. `best` is the one with the best mean score."""
+    """The model for `predict_file`. `best` is the fitted one with the best mean score."""
     compare: bool = True
     """False only reads the table, and then `target` may be left out."""
     include_data: bool = False

@@ -1,78 +1,102 @@
-"""Predictions for the rows of a second file."""
+"""Predictions for the rows of a second file, as two downloads."""
 
 import csv
 import io
-from collections.abc import Generator
-from dataclasses import replace
+from collections.abc import Collection, Generator, Iterable
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 
-from mlp_lab.data.tables import Table, write_csv
-from mlp_lab.data.tables.table import quoted
+from mlp_lab.data.tables import write_csv
+from mlp_lab.data.tables.table import quoted, shortened
 
 from ..common import words
 from ..common.experiment import InputError, Progress
-from .features import Predictor
 from .fitting import Fitted
-from .problem import Problem, listed, predictors_of
 from .results import ModelName, Predictions
+from .second_file import SecondFile
+from .target import Target
 
 FIRST_ROWS = 6
+MOST_BYTES = 40e6  # of both downloads together
+NUMBER_BYTES, PROBABILITY_BYTES = 14, 10  # in a cell, with its comma
 
 
-def align(problem: Problem, second: Table) -> tuple[list[Predictor], list[str]]:
-    """The second table's predictors, numbered as the first's are, and notes on what is new."""
-    names = list(dict.fromkeys(each.column for each in problem.predictors))
-    if missing := [name for name in names if name not in second.frame]:
-        advice = "Add what is missing, or have it ignored in the first file."
-        raise InputError("predict_file", f"lacks {listed(missing)}. {advice}")
-    columns, rows = {each.name: each for each in problem.columns}, np.arange(len(second.frame))
-    found = [part for name in names for part in predictors_of(second, columns[name], rows)]
-    aligned, unseen, new_gaps = [], {}, {}
-    for known, new in zip(problem.predictors, found, strict=True):
-        if known.categories and new.categories:
-            # 0 is a gap in both. An unseen category comes out as −1, which has no feature.
-            at = pd.Index(known.categories[1:]).get_indexer(pd.Index(new.categories[1:]))
-            values = np.append(0, np.where(at < 0, -1, at + 1))[new.values]
-            aligned.append(replace(known, values=values))
-            if count := int(np.sum(values < 0)):
-                unseen[known.column] = count
-        else:
-            aligned.append(new)
-            if np.isnan(new.values).any() and not np.isnan(known.values).any():
-                new_gaps[known.column] = True
-    notes = list(second.report.notes)
-    if unseen:
-        cells = words.count(sum(unseen.values()), "cell")
-        notes.append(
-            f"Unseen categories count as none of the known: {cells} of {listed([*unseen])}."
+def text_bytes(cells: Iterable[str]) -> int:
+    return sum(len(cell.encode()) + 1 for cell in cells)
+
+
+def answer_bytes(target: Target, second: SecondFile) -> int:
+    """The most that the column of predictions can take, with the ends of the lines."""
+    longest = max((text_bytes([name]) for name in target.classes), default=NUMBER_BYTES)
+    return len(second.keys) * (longest + 2)
+
+
+def short_bytes(target: Target, second: SecondFile) -> int:
+    return text_bytes(second.keys) + answer_bytes(target, second)
+
+
+def full_bytes(target: Target, second: SecondFile) -> int:
+    cells = sum(text_bytes(column.tolist()) for _, column in second.table.text.items())
+    probabilities = PROBABILITY_BYTES * len(target.classes) * len(second.keys)
+    return cells + answer_bytes(target, second) + probabilities
+
+
+def require_room(target: Target, second: SecondFile) -> None:
+    """Refuse before any model is fitted."""
+    if (size := short_bytes(target, second)) > MOST_BYTES:
+        raise InputError(
+            "predict_file",
+            f"has {words.count(len(second.keys), 'row')}, whose predictions could take "
+            f"{size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:.0f} MB. Send fewer rows at "
+            f"a time, or shorten the {'names of the classes' if target.classes else 'ids'}.",
         )
-    if new_gaps:
-        notes.append(f"Gaps that training never had get the median, in {listed([*new_gaps])}.")
-    return aligned, notes
 
 
-def identifier(problem: Problem, second: Table) -> str | None:
-    """The first column that the models do not use and that tells the rows apart."""
-    used = {problem.target.name, *(each.column for each in problem.predictors)}
-    unused = (str(name) for name in second.text if name not in used)
-    return next((name for name in unused if second.text[name].is_unique), None)
+def unused(heading: str, taken: Collection[str]) -> str:
+    while heading in taken:
+        heading += "_"
+    return heading
 
 
 def write(
-    fitted: Fitted, name: ModelName, second: Table, predictors: list[Predictor], notes: list[str]
+    fitted: Fitted, name: ModelName, second: SecondFile
 ) -> Generator[Progress, None, Predictions]:
-    target, count = fitted.problem.target, len(second.frame)
+    target, count = fitted.problem.target, len(second.keys)
+    notes, warnings = list(second.notes), list(second.warnings)
+    has_room = short_bytes(target, second) + full_bytes(target, second) <= MOST_BYTES
     values: list[float | str] = []
-    for answers in fitted.answers(name, predictors, np.arange(count)):
-        values += map(target.shown, answers)
+    parts = []
+    for answers in fitted.answers(name, second.predictors, np.arange(count)):
+        values += map(target.shown, target.decided(answers))
+        parts += [answers] if has_room else []
         yield Progress(1)
-    key = identifier(fitted.problem, second)
-    label = key or ("row" if target.name != "row" else "row number")
-    text = write_csv({label: second.text[key] if key else range(1, count + 1), target.name: values})
+    text = write_csv({unused(second.key, [target.name]): second.keys, target.name: values})
+    yield Progress(1)
+
+    full_text = None
+    if has_room:
+        columns: dict[str, Iterable[object]] = {str(k): v for k, v in second.table.text.items()}
+        columns[unused(f"predicted {target.name}", columns)] = values
+        for label, shares in zip(target.classes, np.concatenate(parts).T, strict=False):
+            columns[unused(f"probability of {label}", columns)] = (f"{p:.6g}" for p in shares)
+        full_text = write_csv(columns)
+    else:
+        notes.append(
+            f"With all columns the downloads would pass {MOST_BYTES / 1e6:.0f} MB. "
+            "To get that one too, send fewer rows at a time."
+        )
     if fitted.diverged_at.any():
-        notes = [*notes, f"Training blew up, so {quoted(target.name)} is not to be trusted."]
-    first_rows = list(islice(csv.reader(io.StringIO(text, newline="")), FIRST_ROWS))
-    return Predictions(model=name, rows=count, csv=text, first_rows=first_rows, notes=notes)
+        warnings.append(f"Training blew up, so {quoted(target.name)} is not to be trusted.")
+    first_rows = islice(
+        csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline="")), FIRST_ROWS
+    )
+    return Predictions(
+        model=name,
+        rows=count,
+        csv=text,
+        full_csv=full_text,
+        first_rows=[list(map(shortened, row)) for row in first_rows],
+        notes=notes,
+        warnings=warnings,
+    )

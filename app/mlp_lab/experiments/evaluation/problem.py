@@ -1,5 +1,6 @@
 """From a typed table to a problem: a target, predictors and folds. Nothing is fitted here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +12,19 @@ from mlp_lab.engine.arrays import Array
 
 from ..common import words
 from ..common.experiment import InputError
-from . import folds
+from . import subjects
+from .dates import in_days
 from .features import GAP, MOST_CATEGORIES, Predictor
+from .folds import Fold
+from .headings import listed
 from .options import Options
+from .results import Metric
+from .splitting import Split, split_rows
 from .target import Target
 
 LEAST_ROWS, LEAST_ROWS_PER_FOLD = 10, 2
 FEW_VALUES, MOST_CLASSES = 10, 50
-MOST_LISTED = 8
 LARGEST = 1e100
-DAY = pd.Timedelta(days=1)
 CYCLES = {"year": 365.2425, "week": 7, "day": 1}  # in days
 
 
@@ -30,58 +34,73 @@ class Problem:
     kept: Array  # the table's rows that have a target. All other row numbers index these.
     target: Target
     predictors: list[Predictor]
-    folds: list[folds.Fold]
-    clock: Predictor | None  # the dates that the folds follow, if they do
+    split: Split
+    subject: str | None  # the column that identifies repeated subjects, found or chosen
     columns: list[Column]
     notes: list[str]
+
+    @property
+    def folds(self) -> list[Fold]:
+        return self.split.folds
+
+    @property
+    def deciding_metric(self) -> Metric:
+        return self.target.deciding_metric(self.folds)
 
     def line(self, row: int) -> int:
         return int(self.table.lines[self.kept[row]])
 
 
 def pose(table: Table, name: str, log: bool, options: Options) -> Problem:
-    try:
-        column = table.column(name)
-    except UnreadableError as error:
-        raise InputError("target", str(error)) from None
+    column = column_named(table, name, "target")
     notes: list[str] = []
     kept = rows_with_target(table, column, options.folds, notes)
     target = target_of(table, column, kept, log, options, notes)
     columns = [usable(table, each, kept, target) for each in table.report.columns]
-    used = [each for each in columns if each.kind != "ignored" and each.name != target.name]
-    if not used:
+    others = [each for each in columns if each.name != target.name]
+    used = [each for each in others if each.kind != "ignored"]
+    predictors = [part for each in used for part in predictors_of(table, each, kept)]
+    if not predictors:
         why = "Every other column is empty, constant, an identifier or free text."
         raise InputError("file", f"has nothing to predict {quoted(target.name)} from. {why}")
+
+    frame = table.frame if len(kept) == len(table.frame) else table.frame.iloc[kept]
+    if options.group_by:
+        subject: str | None = column_named(table, options.group_by, "group_by").name
+    else:
+        subject = subjects.subject_column(frame, others, predictors)
+    if subject == target.name:
+        raise InputError("group_by", "cannot be the `target`. Choose another column.")
+    split = split_rows(frame, others, predictors, target, subject, options, notes)
+
+    # No held-out row has a subject that was trained on, so its label can teach a model nothing.
+    label = split.group_column
+    rest = [each for each in predictors if each.column != label]
+    if label and rest and subjects.is_label(frame[label]):
+        update = {"kind": "ignored", "why": "it groups the folds"}
+        columns = [c.model_copy(update=update) if c.name == label else c for c in columns]
+        predictors = rest
+    notes += column_notes([each for each in columns if each.name != target.name])
+    return Problem(table, kept, target, predictors, split, subject, columns, notes)
+
+
+def column_named(table: Table, name: str, field: str) -> Column:
+    try:
+        return table.column(name)
+    except UnreadableError as error:
+        raise InputError(field, str(error)) from None
+
+
+def column_notes(columns: list[Column]) -> Iterator[str]:
     if ignored := [each for each in columns if each.kind == "ignored"]:
         reasons = listed([each.name for each in ignored], [each.why for each in ignored])
-        notes.append(f"Left out of the models: {reasons}.")
-    if many := [c.name for c in used if c.kind == "category" and c.distinct > MOST_CATEGORIES]:
-        notes.append(f"Only the commonest categories of {listed(many)} get a feature each.")
-    predictors = [part for each in used for part in predictors_of(table, each, kept)]
-
-    dates = [each for each in predictors if each.part == "days"]
-    if clock := clock_of(dates, options):
-        chosen = folds.in_time_order(clock.values, options.folds)
-        notes.append(f"The folds follow {quoted(clock.column)}: each trains on the past alone.")
-        if undated := int(table.frame[clock.column].iloc[kept].isna().sum()):
-            notes.append(f"Without a date, and placed beside a neighbor: {rows(undated)}.")
-    else:
-        strata = target.values if target.classes else np.zeros(len(kept))
-        chosen = folds.shuffled(strata, options.folds, np.random.default_rng(options.seed))
-    return Problem(table, kept, target, predictors, chosen, clock, columns, notes)
+        yield f"Left out of the models: {reasons}."
+    if many := [c.name for c in columns if c.kind == "category" and c.distinct > MOST_CATEGORIES]:
+        yield f"Only the commonest categories of {listed(many)} get a feature each."
 
 
 def rows(count: int) -> str:
     return words.count(count, "row")
-
-
-def listed(names: list[str], asides: list[str] | None = None) -> str:
-    shown = [
-        quoted(name) + (f" ({asides[at]})" if asides else "")
-        for at, name in enumerate(names[:MOST_LISTED])
-    ]
-    more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
-    return ", ".join(shown) + more
 
 
 def rows_with_target(table: Table, column: Column, fold_count: int, notes: list[str]) -> Array:
@@ -166,24 +185,10 @@ def predictors_of(table: Table, column: Column, kept: Array) -> list[Predictor]:
     if column.kind == "category":
         categories = (GAP, *map(str, cells.cat.categories))
         return [Predictor(name, cells.cat.codes.to_numpy(np.int32) + 1, categories)]
-    days = ((cells - pd.Timestamp(0).as_unit("s")) / DAY).to_numpy(float)
+    days = in_days(cells.to_numpy())
     parts = [Predictor(name, days, part="days")]
     for cycle, length in CYCLES.items():
         angle = 2 * np.pi * (days % length) / length
         parts.append(Predictor(name, np.sin(angle), part=f"sine of the {cycle}"))
         parts.append(Predictor(name, np.cos(angle), part=f"cosine of the {cycle}"))
     return parts
-
-
-def clock_of(dates: list[Predictor], options: Options) -> Predictor | None:
-    series = [each for each in dates if folds.is_series(each.values)]
-    if options.split == "shuffled" or (options.split == "auto" and not series):
-        return None
-    if not dates:
-        raise InputError("split", "cannot follow time: no column is read as a date. Shuffle them.")
-    date = (series or dates)[0]
-    days = pd.Series(date.values).ffill().bfill().to_numpy()
-    if len(np.unique(days)) <= options.folds:
-        cause = f"{quoted(date.column)} has too few dates for {options.folds} folds in time order"
-        raise InputError("split", f"{cause}. Use fewer folds, or shuffle them.")
-    return Predictor(date.column, days)

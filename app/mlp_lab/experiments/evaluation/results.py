@@ -7,8 +7,9 @@ from mlp_lab.data.tables import Column
 from ..common.experiment import Model, Training, Verdict
 
 Task: TypeAlias = Literal["regression", "classification"]
-Metric: TypeAlias = Literal["rmse", "log_rmse", "accuracy"]
+Metric: TypeAlias = Literal["rmse", "log_rmse", "r2", "accuracy", "log_loss", "auc"]
 ModelName: TypeAlias = Literal["constant", "linear", "boosting", "mlp"]
+Contender: TypeAlias = Literal[ModelName, "last_value"]
 
 
 class Histogram(Model):
@@ -30,8 +31,14 @@ class Look(Model):
 
 
 class Validation(Model):
-    split: Literal["shuffled", "stratified", "time"]
+    split: Literal["shuffled", "time", "grouped"]
+    """Shuffled and grouped folds share out each class as evenly as they can."""
     date_column: str | None
+    """The first of `date_columns`."""
+    date_columns: list[str]
+    """The date, or its parts, that time folds follow. With none, they follow the rows' order."""
+    group_column: str | None
+    """The column whose equal values grouped folds keep together."""
     train_rows: list[int]
     held_out_rows: list[int]
     sample: list[int]
@@ -75,7 +82,8 @@ class Miss(Model):
 class Importance(Model):
     column: str
     loss: float
-    """How much worse the MLP scores on held-out rows when this column is shuffled."""
+    """How much worse the MLP scores on held-out rows when this column is shuffled, by the
+    result's `judged_by`."""
 
 
 class Inspection(Model):
@@ -97,10 +105,16 @@ class Predictions(Model):
     model: ModelName
     rows: int
     csv: str
-    """The second file's identifier (or its row number) and the target, in its own units."""
+    """For each row of the second file, its key (its id, else its date, else its line) and the
+    target, in its own units."""
+    full_csv: str | None
+    """All the second file's columns, the prediction and each class's probability. Null if it
+    would be too large."""
     first_rows: list[list[str]]
     """The header and the start of `csv`, as cells."""
     notes: list[str]
+    warnings: list[str]
+    """Reasons to doubt these predictions, such as values far outside the first file's range."""
 
 
 class Data(Model):
@@ -125,16 +139,24 @@ class Evaluation(Training):
     target: str | None = None
     task: Task | None = None
     metric: Metric | None = None
+    judged_by: Metric | None = None
+    """The score that decides `best` and `verdict`. It is `metric` unless classes are uneven."""
     giveaways: list[str] = []
     """Columns that predict the target almost perfectly by themselves. They are still used."""
+    near_perfect: bool = False
+    """Whether some model's score is so good that the columns may hold the answer."""
     look: Look | None = None
     validation: Validation | None = None
-    scores: dict[ModelName, float] = {}
-    """Means over the folds."""
-    fold_scores: dict[ModelName, list[float]] = {}
-    log_scores: dict[ModelName, float] = {}
+    scores: dict[Contender, float] = {}
+    """`metric`, as means over the folds. Only time folds have `last_value`."""
+    fold_scores: dict[Contender, list[float]] = {}
+    all_scores: dict[Metric, dict[Contender, float]] = {}
+    """`scores` for each metric: with R² for numbers, and with log loss and AUC for classes."""
+    all_fold_scores: dict[Metric, dict[Contender, list[float | None]]] = {}
+    """A fold whose held-out targets are all the same has no R² or AUC."""
+    log_scores: dict[Contender, float] = {}
     """For a positive target: the log RMSE, even if the log was not fitted."""
-    best: ModelName | None = None
+    best: Contender | None = None
     verdict: Verdict | None = None
     """On the claim that the MLP beats every other model."""
     inspection: Inspection | None = None

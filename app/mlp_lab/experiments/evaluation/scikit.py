@@ -1,18 +1,14 @@
-"""Living with scikit-learn: it takes seconds to load, and its fits have no pauses."""
+"""Living with scikit-learn: it takes seconds to load, and it warns and starts threads freely."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 MODULES = ("scipy.sparse", "scipy.linalg", "scipy.optimize", "scipy.stats", "sklearn.ensemble")
-WAIT_SECONDS = 0.02
-
-helper = ThreadPoolExecutor(1)
 
 
 def load() -> Iterator[float]:
@@ -20,15 +16,13 @@ def load() -> Iterator[float]:
     for name in MODULES:
         import_module(name)
         yield 0
-    thread_pools()
+    limit_threads()
 
 
 @cache
-def thread_pools() -> ThreadpoolController:
+def limit_threads() -> None:
     """It brings OpenMP and a second BLAS, which the process's own limit came too early for."""
-    pools = ThreadpoolController()
-    pools.limit(limits=1)
-    return pools
+    threadpool_limits(limits=1)
 
 
 @contextmanager
@@ -39,24 +33,3 @@ def quietly() -> Iterator[None]:
     """
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         yield
-
-
-def aside(fit: Callable[[], object]) -> Iterator[float]:
-    """Run `fit` in a thread, and pause until it ends, so that other runs get their turns.
-
-    Once begun it ends by itself, even if its run is dropped. It must not use BLAS, whose number
-    of threads other runs change.
-    """
-    openmp = thread_pools().select(user_api="openmp")
-
-    def work() -> None:
-        with openmp.limit(limits=1):  # OpenMP's limit holds only for the thread that sets it.
-            fit()
-
-    future = helper.submit(work)
-    try:
-        while wait([future], WAIT_SECONDS).not_done:
-            yield 0
-        future.result()
-    finally:
-        future.cancel()

@@ -11,10 +11,10 @@ from mlp_lab.data.tables import Corrections, Table, read_table
 from ..common import cost
 from ..common.experiment import InputError, Progress, Running, require_affordable
 from ..common.uploads import Upload, read_upload
-from . import look, predictions
-from .comparison import compare
+from . import look, predictions, second_file
+from .comparison import compare, standings_of
 from .costs import comparison_cost
-from .fitting import Fitted
+from .fitting import MODELS, Fitted
 from .options import Options
 from .problem import Problem, pose
 from .results import Evaluation
@@ -63,16 +63,18 @@ def evaluate(options: Options) -> Running[Evaluation]:
     # A fault in the second file should not wait for the comparison.
     second = None
     if file := options.predict_file:
-        second = yield from read_upload("predict_file", file, options.corrections, table)
-    predictors, notes = predictions.align(problem, second) if second else ([], [])
+        second = yield from second_file.read(problem, file, options.corrections)
+        predictions.require_room(problem.target, second)
 
     yield from compare(problem, options, result, fits)
-    if second and result.best:
-        model = result.best if options.predict_with == "best" else options.predict_with
+    if second:
+        # The last value is no choice here, because a second file's own targets are unknown.
+        best = standings_of(problem, result).best(MODELS)
+        model = best if options.predict_with == "best" else options.predict_with
         fitted = Fitted(problem, np.arange(len(problem.kept)), options)
         for done in fitted.fit(model, fitted.features(fitted.train)):
             yield Progress((options.folds + done) / fits)
-        result.predictions = yield from predictions.write(fitted, model, second, predictors, notes)
+        result.predictions = yield from predictions.write(fitted, model, second)
     return result
 
 
@@ -81,5 +83,6 @@ def describe(problem: Problem, result: Evaluation) -> None:
     result.rows, result.columns = len(problem.kept), problem.columns
     result.notes = [*result.notes, *problem.notes]
     result.target, result.metric = target.name, target.metric
+    result.judged_by = problem.deciding_metric
     result.task = "classification" if target.classes else "regression"
     result.look, result.validation = look.look(target), look.validation(problem)

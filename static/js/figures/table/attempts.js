@@ -1,8 +1,9 @@
 // The reader's attempts on one table: what each changed, and how it scored.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
+import { nameOf } from "../../kit/format.js";
 import { same } from "../../kit/state.js";
-import { cut, METRICS, MODELS, RIVALS, score } from "./shared.js";
+import { cut, deciding, METRICS, MODELS, RIVALS, score } from "./shared.js";
 
 /** The settings that tell one attempt from another. @type {Record<string, string>} */
 const SETTINGS = {
@@ -16,7 +17,8 @@ const SETTINGS = {
   l1: "L1",
   epochs: "epochs",
   folds: "folds",
-  split: "fold order",
+  split: "split",
+  group_by: "grouped by",
   seed: "seed",
   corrections: "corrections",
 };
@@ -28,8 +30,7 @@ export function remember({ result, shown, local }) {
   if (!same(local.subject, subject)) Object.assign(local, { subject, attempts: [] });
   const settings = Object.fromEntries(Object.keys(SETTINGS).map((key) => [key, shown[key]]));
   if (local.attempts.some((/** @type {any} */ each) => same(each.settings, settings))) return;
-  const { scores, log_scores, metric } = result;
-  local.attempts.push({ settings, scores, log_scores, metric });
+  local.attempts.push({ settings, ...deciding(result), log_scores: result.log_scores });
 }
 
 /** @type {(settings: Record<string, any>, first: Record<string, any>) => string} */
@@ -39,7 +40,7 @@ function difference(settings, first) {
     const value = settings[key];
     if (typeof value === "boolean") return `${value ? "with" : "no"} ${SETTINGS[key]}`;
     if (key === "corrections") return "columns read otherwise";
-    return `${SETTINGS[key]} ${cut(String(value ?? "auto"), 20) || "none"}`;
+    return `${SETTINGS[key]} ${cut(key === "split" ? nameOf(value) : String(value ?? "auto"), 20) || "none"}`;
   });
   return words.join(", ") || "first settings";
 }

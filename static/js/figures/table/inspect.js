@@ -4,7 +4,7 @@ import { html, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.
 import { panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { clamp } from "../../kit/drag.js";
 import { count } from "../../kit/format.js";
-import { amount, brief, cut, half, pair, score, spoken } from "./shared.js";
+import { amount, brief, cut, half, metricInText, pair, score, spoken } from "./shared.js";
 
 /** @param {Scene} scene */
 function scatter(scene) {
@@ -81,7 +81,7 @@ function confusion({ result }) {
 }
 
 /** @param {Scene} scene */
-function findings({ result: { inspection, metric }, set }) {
+function findings({ result: { inspection, judged_by: metric, task }, set }) {
   /** @type {Record<string, any[]>} */
   const { importance, misses } = inspection;
   const bars = importance.slice(0, 8).map(
@@ -94,11 +94,11 @@ function findings({ result: { inspection, metric }, set }) {
       html`<tr><th><button @click=${() => set({ stage: "prepare", line })}>Line ${line}</button></th>
         <td>${cut(amount(actual), 16)}</td><td>${cut(amount(predicted), 16)}</td></tr>`,
   );
-  return html`<p class="heading">Columns that matter <small>the harm when one is shuffled</small></p>
+  return html`<p class="heading">Columns that matter <small>the harm to the ${metricInText(metric)} when one is shuffled</small></p>
     <div class="bars importance">${bars}</div>
     ${
       rows.length
-        ? html`<table class="list"><thead><tr><th>${metric === "accuracy" ? "Some" : "The worst"} misses</th>
+        ? html`<table class="list"><thead><tr><th>${task === "classification" ? "Some" : "The worst"} misses</th>
             <td>Actual</td><td>Predicted</td></tr></thead><tbody>${rows}</tbody></table>`
         : nothing
     }`;
@@ -107,13 +107,18 @@ function findings({ result: { inspection, metric }, set }) {
 /** @type {import("./shared.js").Step} */
 export default {
   title: "Inspect",
-  summary: ({ result }) => cut(result.inspection.importance[0].column, 16),
+  summary({ result }) {
+    const [{ column, loss }] = result.inspection.importance;
+    return loss > 0 ? cut(column, 16) : "no column helps";
+  },
   ready: (result) => result.inspection,
   draw: (scene) =>
     pair(scene, (scene.result.task === "regression" ? scatter : confusion)(scene), findings(scene)),
   caption({ result: { inspection, task } }) {
     const [miss] = inspection.misses;
-    const leans = `The MLP leans most on ${spoken(inspection.importance[0].column)}.`;
+    const [{ column, loss }] = inspection.importance;
+    const leans =
+      loss > 0 ? `The MLP leans most on ${spoken(column)}.` : "No column helps the MLP.";
     if (task === "regression" && miss) {
       return `${leans} Its worst miss is line ${miss.line}: it says ${amount(miss.predicted)}, and
         the truth is ${amount(miss.actual)}. Each dot was predicted by networks that never saw it.`;

@@ -26,16 +26,52 @@ export const MODELS = {
   mlp: { name: "MLP", color: MODEL_COLORS.mlp },
 };
 
+/** All that can be scored. Only time folds have a last value. @type {typeof MODELS} */
+export const CONTENDERS = {
+  constant: MODELS.constant,
+  last_value: { name: "Last value", color: MODEL_COLORS.constant },
+  ...MODELS,
+};
+
 /** The models that learn. */
 export const RIVALS = ["linear", "boosting", "mlp"];
 
 /** @type {Record<string, string>} */
-export const METRICS = { rmse: "RMSE", log_rmse: "Log RMSE", accuracy: "Accuracy" };
+export const METRICS = {
+  rmse: "RMSE",
+  log_rmse: "Log RMSE",
+  r2: "R²",
+  accuracy: "Accuracy",
+  log_loss: "Log loss",
+  auc: "AUC",
+};
+
+/** A metric's name inside a sentence. @param {string} metric */
+export const metricInText = (metric) =>
+  METRICS[metric].replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+
+/** Whether it is a share, whose best value is 1. @param {string} metric */
+export const isShare = (metric) => metric === "accuracy" || metric === "auc";
+
+/**
+ * The scores that decide the verdict. A fold's is null if it has none.
+ * @type {(result: any) => {metric: string, scores: Record<string, number>, folds: Record<string, any[]>}}
+ */
+export const deciding = ({ judged_by: metric, all_scores, all_fold_scores }) => ({
+  metric,
+  scores: all_scores[metric] ?? {},
+  folds: all_fold_scores[metric] ?? {},
+});
 
 /** @type {(metric: string, value: number) => string} */
 export function score(metric, value) {
   if (metric === "accuracy") return percent(value, 1);
-  return metric === "log_rmse" && value < 10 ? value.toFixed(3) : amount(value, 3);
+  return metric !== "rmse" && Math.abs(value) < 10
+    ? value
+        .toFixed(3)
+        .replace(/^-(?=.*[1-9])/, "−")
+        .replace("-", "")
+    : amount(value, 3);
 }
 
 /** A value of the target, or a class. @type {(value: number | string, digits?: number) => string} */
@@ -87,3 +123,7 @@ export function rowPicker(scene) {
   const schema = { title: "Follow the row on", enum: lines, labels: Object.fromEntries(labels) };
   return control(schema, followed(scene).line, (line) => scene.set({ line }));
 }
+
+/** @param {string[]} notes */
+export const noteList = (notes) =>
+  html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;

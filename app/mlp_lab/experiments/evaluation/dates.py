@@ -1,0 +1,109 @@
+"""The dates in a table, whether one column holds them or several hold their parts."""
+
+import calendar
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlp_lab.data.tables import Column
+from mlp_lab.engine.arrays import Array
+
+from .headings import words_of
+
+LEAST_DATES = 12
+IN_ORDER, EVENLY_SPACED = 0.9, 0.6  # shares of the steps from one date to the next
+MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+PARTS = {
+    # Each part's headings, and its least and greatest value.
+    "year": ("year yr yyyy jahr année annee año ano anno", 0, 2500),
+    "quarter": ("quarter qtr quartal trimestre", 1, 4),
+    "month": ("month mo mon mnth mm monat mois mes mês mese", 1, 12),
+    "week": ("week wk woche semaine semana", 0, 53),
+    "day": ("day dd dy tag jour día dia giorno", 1, 366),
+    "hour": ("hour hr hh stunde heure hora ora", 0, 24),
+    "minute": ("minute minuto", 0, 59),
+}
+PART_OF_WORD = {word: part for part, (names, _, _) in PARTS.items() for word in names.split()}
+UNITS = {"minute": "m", "hour": "m", "day": "D", "week": "D", "month": "M", "quarter": "M"}
+
+
+@dataclass(frozen=True, slots=True)
+class DateSource:
+    """Where a date is written."""
+
+    parts: dict[str, str]  # the column of each part, or of the whole under "date"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.parts.values())
+
+    def read(self, frame: pd.DataFrame) -> Array:
+        """Each row's date as a datetime64, with NaT where a part is missing or impossible."""
+        if "date" in self.parts:
+            return frame[self.parts["date"]].to_numpy()
+        found = {part: part_values(frame[name], part) for part, name in self.parts.items()}
+        year = found["year"]
+        year = year + np.select([year < 69, year < 100], [2000, 1900])  # as strptime reads %y
+        months = 12 * (year - 1970) + found.get("month", 3 * found.get("quarter", 1) - 2) - 1
+        days = found.get("day", 7 * found.get("week", 1) - 6) - 1
+        minutes = 60 * (24 * days + found.get("hour", 0)) + found.get("minute", 0)
+        is_known = ~np.isnan(months + minutes)
+        start = np.where(is_known, months, 0).astype(int).astype("datetime64[M]")
+        dates = start + np.where(is_known, minutes, 0).astype(int).astype("timedelta64[m]")
+        dates[~is_known] = np.datetime64("NaT", "m")
+        unit = next((unit for part, unit in UNITS.items() if part in found), "Y")
+        return dates.astype(f"datetime64[{unit}]")
+
+
+def part_values(cells: pd.Series, part: str) -> Array:
+    """A part as numbers, with NaN for what it cannot be. March is 3, and so is Q3."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        labels = [str(each).lower() for each in cells.cat.categories]
+        numbers = [MONTHS.get(each[:3], each.removeprefix("q")) for each in labels]
+        values = np.append(pd.to_numeric(numbers, errors="coerce"), np.nan)[cells.cat.codes]
+    else:
+        values = cells.to_numpy(float)
+    _, least, greatest = PARTS[part]
+    return np.where((least <= values) & (values <= greatest) & (values % 1 == 0), values, np.nan)
+
+
+def date_sources(frame: pd.DataFrame, columns: list[Column]) -> list[DateSource]:
+    """The columns of dates, then the dates in parts. "Yr Sold" goes with "Mo Sold"."""
+    families: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for column in columns:
+        words = words_of(column.name)
+        named = [word for word in words if word in PART_OF_WORD]
+        if len(named) != 1 or column.kind == "date":
+            continue
+        part, cells = PART_OF_WORD[named[0]], frame[column.name]
+        if np.isfinite(part_values(cells, part)).sum() > IN_ORDER * cells.count():
+            others = tuple(word for word in words if word not in named)
+            families[others].setdefault(part, column.name)
+    whole = [DateSource({"date": each.name}) for each in columns if each.kind == "date"]
+    # A lone "Year Built" describes the row, while a lone "Year" may say when it was recorded.
+    return whole + [
+        DateSource({part: parts[part] for part in PARTS if part in parts})
+        for others, parts in families.items()
+        if "year" in parts and (len(parts) > 1 or not others)
+    ]
+
+
+def in_days(dates: Array) -> Array:
+    """Days since 1970, with NaN for a gap."""
+    return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+
+
+def is_series(times: Array) -> bool:
+    """Whether the rows follow these dates, or there is one row for each tick of a clock."""
+    times = times[~np.isnan(times)]
+    distinct = np.unique(times)
+    if len(distinct) < LEAST_DATES:
+        return False
+    steps = np.diff(times)
+    forward = np.mean(steps[steps != 0] > 0)
+    ticks = np.diff(distinct)
+    regular = np.mean(np.isclose(ticks, np.median(ticks), rtol=0.12)) >= EVENLY_SPACED
+    one_row_each = len(distinct) >= IN_ORDER * len(times)
+    return bool(max(forward, 1 - forward) >= IN_ORDER or (regular and one_row_each))
