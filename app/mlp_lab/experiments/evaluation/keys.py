@@ -9,13 +9,13 @@ from .dates import date_sources
 from .headings import names_an_id, words_of
 from .problem import Problem
 
-INDEX_HEADINGS = (["unnamed"], ["index"], ["level"], ["column"], [])  # as pandas leaves them
+INDEX_HEADINGS = ("unnamed", "index", "level", "column", "")  # as pandas leaves them
 
 
 def key_of(problem: Problem, second: Table) -> tuple[str, list[str]]:
     """The key's heading, and its text for each row."""
     ids = identifiers(problem, second)
-    named = [name for name in ids if words_of(name) not in INDEX_HEADINGS]
+    named = [name for name in ids if " ".join(words_of(name)) not in INDEX_HEADINGS]
     if not named and (date := date_of(problem, second)):
         return date
     if names := named or ids:

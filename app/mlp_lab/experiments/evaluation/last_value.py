@@ -40,5 +40,5 @@ def forecast(problem: Problem, previous: Array, fold: Fold) -> Array:
     trained = target.values[fold.train]
     if not target.classes:
         return np.nan_to_num(values, nan=trained.mean())
-    classes = np.nan_to_num(values, nan=np.bincount(trained).argmax()).astype(int)
+    classes = np.nan_to_num(values, nan=int(np.bincount(trained).argmax())).astype(int)
     return np.eye(len(target.classes))[classes]

@@ -26,11 +26,11 @@ Splitting: TypeAlias = Literal["auto", "shuffled", "grouped", "time", "row_order
 class Options(Request):
     form_fields = ("target",)
 
-    file: Upload | None = Field(None, title="Table")
+    file: Upload | None = Field(default=None, title="Table")
     """A CSV, TSV or xlsx file. Without one, the Ames house sales."""
     target: Annotated[Name | None, Field(title="Column to predict")] = None
     """The column to predict."""
-    predict_file: Upload | None = Field(None, title="Second file")
+    predict_file: Upload | None = Field(default=None, title="Second file")
     """More rows with the same columns, to be predicted by a model fitted on all of `file`."""
     corrections: Corrections = Corrections()
     task: Annotated[Literal["auto", Task], Field(title="Predict")] = "auto"

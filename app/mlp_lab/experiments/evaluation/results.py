@@ -134,6 +134,11 @@ class Evaluation(Training):
     file_rows: int
     columns: list[Column]
     layout: str
+    encoding: str | None = None
+    """The code page of a text file that is not Unicode."""
+    sheet: str | None = None
+    sheets: list[str] = []
+    """The sheets of a workbook that could have been read."""
     notes: list[str]
     """A sentence for each thing that was left out, changed or in doubt."""
     target: str | None = None

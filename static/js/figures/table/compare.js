@@ -4,7 +4,6 @@ import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { linePath, panel, probe, readout, xAxis } from "../../kit/chart.js";
 import { attempts } from "./attempts.js";
 import {
-  brief,
   CONTENDERS,
   deciding,
   half,
@@ -24,11 +23,6 @@ const OUTCOMES = { holds: "The MLP wins", broken: "The MLP loses", unclear: "No 
 /** @type {(metric: string) => string} */
 const axisLabel = (metric) =>
   `${METRICS[metric]} (${isShare(metric) ? "higher" : "lower"} is better)`;
-
-/** @type {(metric: string) => {format: (value: number) => string}} */
-const ticks = (metric) => ({
-  format: (value) => (metric === "accuracy" ? `${brief(100 * value)}%` : brief(value)),
-});
 
 /** @type {(name: string, y: number) => unknown} */
 const label = (name, y) =>
@@ -61,7 +55,7 @@ function means(scene) {
     HEIGHT,
     "Mean score of each model",
     svg`<text class="axis-label" y="14">Mean over the folds</text>
-      ${xAxis(x, y, axisLabel(metric), { ...ticks(metric), grid: true })} ${bars}`,
+      ${xAxis(x, y, axisLabel(metric), { isShare: metric === "accuracy", grid: true })} ${bars}`,
   );
 }
 
@@ -98,7 +92,7 @@ function closeUp(scene) {
     "Each fold’s scores",
     svg`<text class="axis-label" y="14">Close up <tspan class="note" font-weight="400"
         >a thread for each fold, a bar at the mean</tspan></text>
-      ${xAxis(x, y, axisLabel(metric), ticks(metric))} ${threads}
+      ${xAxis(x, y, axisLabel(metric), { isShare: metric === "accuracy" })} ${threads}
       ${names.map(
         (name, i) => svg`${label(name, y(i))}
           ${folds[name]

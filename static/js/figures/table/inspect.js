@@ -1,10 +1,10 @@
 // Step 5: the MLP's held-out predictions against the truth, and the columns that it leans on.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
-import { panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { clamp } from "../../kit/drag.js";
 import { count } from "../../kit/format.js";
-import { amount, brief, cut, half, metricInText, pair, score, spoken } from "./shared.js";
+import { amount, cut, half, metricInText, pair, score, spoken } from "./shared.js";
 
 /** @param {Scene} scene */
 function scatter(scene) {
@@ -17,15 +17,9 @@ function scatter(scene) {
   const [low, high] = [Math.min(...actual), Math.max(...actual)];
   const pad = 0.04 * (high - low) || 1;
   const domain = isLog ? [low / 1.15, high * 1.15] : [low - pad, high + pad];
-  const [x, y] = [
-    [52, width - 12],
-    [height - 46, 32],
-  ].map((range) => (isLog ? scaleLog(domain, range) : scaleLinear(domain, range)));
-  const round = x.ticks().filter((tick) => /^[125]e/.test(tick.toExponential()));
-  const axis = {
-    format: brief,
-    ticks: isLog && round.length > 2 && round.length < 8 ? round : undefined,
-  };
+  const scale = isLog ? scaleLog : scaleLinear;
+  const y = scale(domain, [height - 46, 32]);
+  const x = scale(domain, [leftMargin(y, 44), width - 12]);
   const spots = actual.map((value, i) => [x(value), y(clamp(predicted[i], domain[0], domain[1]))]);
   const rings = inspection.misses.map((/** @type {any} */ { line }) => {
     const [cx, cy] = spots[lines.indexOf(line)];
@@ -53,7 +47,7 @@ function scatter(scene) {
     width,
     height,
     "Predicted against actual",
-    svg`${yAxis(x, y, "Predicted by the MLP", axis)} ${xAxis(x, y, `Actual ${cut(target, 30)}`, axis)}
+    svg`${yAxis(x, y, "Predicted by the MLP")} ${xAxis(x, y, `Actual ${cut(target, 30)}`)}
       <path class="cloud" d=${spots.map(([a, b]) => `M${a.toFixed(1)} ${b.toFixed(1)}h0`).join("")} />
       <path class="clean" d="M${x(domain[0])} ${y(domain[0])}L${x(domain[1])} ${y(domain[1])}" />
       ${rings} ${card} ${probe(scene, "point", x, y)}`,

@@ -2,10 +2,10 @@
 /** @import {Scene} from "../../kit/types.js" */
 
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
-import { panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { count, number, percent } from "../../kit/format.js";
 import { rove } from "../../kit/keyboard.js";
-import { amount, brief, cut, half, pair, spoken } from "./shared.js";
+import { amount, cut, half, pair, spoken } from "./shared.js";
 
 const HEIGHT = 256;
 const KINDS = {
@@ -18,8 +18,8 @@ const KINDS = {
 /** @type {(scene: Scene, key: string, label: string, width: number, isUsed: boolean) => unknown} */
 function histogram(scene, key, label, width, isUsed) {
   const { edges, counts, skewness } = scene.result.look[key];
-  const x = scaleLinear([edges[0], edges.at(-1)], [44, width - 12]);
   const y = scaleLinear([0, Math.max(...counts)], [HEIGHT - 46, 32]).nice();
+  const x = scaleLinear([edges[0], edges.at(-1)], [leftMargin(y, 44), width - 12]);
   const at = scene.local[key]?.[0];
   const bin = counts.findIndex(
     (/** @type {number} */ _, /** @type {number} */ i) => at <= edges[i + 1],
@@ -35,7 +35,7 @@ function histogram(scene, key, label, width, isUsed) {
     width,
     HEIGHT,
     `Histogram of ${label}`,
-    svg`${yAxis(x, y, "Rows", { format: brief })} ${xAxis(x, y, cut(label, 40), { format: brief })}
+    svg`${yAxis(x, y, "Rows")} ${xAxis(x, y, cut(label, 40))}
       <g fill=${isUsed ? "var(--soft)" : "var(--edge)"}>${bars}</g>
       <text class="note" x=${width - 12} y="16" text-anchor="end"
         >skewness ${number(skewness, 2)}${isUsed ? " · the models fit this" : ""}</text>

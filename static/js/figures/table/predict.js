@@ -2,11 +2,11 @@
 /** @import {Scene} from "../../kit/types.js" */
 
 import { html, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, linePath, panel, xAxis, yAxis } from "../../kit/chart.js";
 import { control } from "../../kit/controls.js";
 import { handle } from "../../kit/drag.js";
 import { endLabels } from "../../kit/end-labels.js";
-import { amount, brief, cut, followed, MODELS, rowPicker, spoken } from "./shared.js";
+import { amount, cut, followed, MODELS, rowPicker, spoken } from "./shared.js";
 
 const HEIGHT = 334;
 
@@ -30,10 +30,10 @@ function whatIf(scene) {
   const { values, predictions } = curve;
   const names = Object.keys(MODELS);
   const all = [example.actual, ...names.flatMap((name) => predictions[name])];
-  const x = scaleLinear([values[0], values.at(-1)], [52, width - 72]);
   const [low, high] = [Math.min(...all), Math.max(...all)];
   // The handle rides on the axis, and must not cover the lowest mark.
   const y = scaleLinear([low - 0.1 * (high - low), high], [HEIGHT - 46, 32]);
+  const x = scaleLinear([values[0], values.at(-1)], [leftMargin(y, 44), width - 72]);
   const lines = names.map((name) => {
     const { color } = MODELS[name];
     return svg`<path class="line ${name === "mlp" ? "bold" : ""}" stroke=${color}
@@ -47,8 +47,8 @@ function whatIf(scene) {
     width,
     HEIGHT,
     `Predictions as ${curve.column} changes`,
-    svg`${yAxis(x, y, `Predicted ${cut(scene.result.target, 30)}`, { format: brief })}
-      ${xAxis(x, y, cut(curve.column, 36), { format: brief })}
+    svg`${yAxis(x, y, `Predicted ${cut(scene.result.target, 30)}`)}
+      ${xAxis(x, y, cut(curve.column, 36))}
       <path class="reference" d="M${x(values[index])} 32V${HEIGHT - 46}" /> ${lines}
       ${endLabels(x, y, ends)}
       <path class="actual" d="M${x(curve.value)} ${y(example.actual) - 6}l6 6-6 6-6-6z" />

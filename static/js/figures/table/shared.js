@@ -78,20 +78,14 @@ export function score(metric, value) {
 export function amount(value, digits = 4) {
   if (typeof value === "string") return value;
   const isLarge = Math.abs(value) >= 1e3 && Math.abs(value) < 1e12;
-  if (isLarge) return Math.round(value).toLocaleString("en-US").replace("-", "−");
+  // Four digits get no comma, since they may be a year.
+  const useGrouping = Math.abs(value) >= 1e4;
+  if (isLarge) return Math.round(value).toLocaleString("en-US", { useGrouping }).replace("-", "−");
   return number(value, digits).replace(/\.?0+(?=\s×)/, "");
 }
 
 /** A column's name or a class in a sentence, or else a number. @param {number | string} value */
 export const spoken = (value) => (typeof value === "string" ? `“${value}”` : amount(value));
-
-/** For ticks. @param {number} value */
-export function brief(value) {
-  const size = Math.abs(value);
-  if (size < 1e4 || size >= 1e12) return amount(value).replace(",", "");
-  const thousands = Math.floor(Math.log10(size) / 3);
-  return number(value / 1e3 ** thousands, 4) + "kMB"[thousands - 1];
-}
 
 /** @type {(text: string, length: number) => string} */
 export const cut = (text, length) =>

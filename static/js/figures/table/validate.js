@@ -2,7 +2,7 @@
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { NARROW, panel, xAxis } from "../../kit/chart.js";
 import { count, number } from "../../kit/format.js";
-import { brief, deciding, metricInText, score, spoken } from "./shared.js";
+import { deciding, metricInText, score, spoken } from "./shared.js";
 
 /** @type {Record<string, string>} */
 const SUMMARIES = { shuffled: "", grouped: ", grouped", time: " in time" };
@@ -53,7 +53,7 @@ export default {
       bottom + 44,
       "The rows of each fold",
       svg`<text class="axis-label" x=${width} y="14" text-anchor="end">The MLP’s ${metricInText(metric)}</text>
-        ${folds} ${xAxis(x, scaleLinear([0, 1], [bottom, 0]), order, { format: brief })}`,
+        ${folds} ${xAxis(x, scaleLinear([0, 1], [bottom, 0]), order)}`,
     )}
       <p class="legend"><span><i class="swatch trains"></i> training</span>
         <span><i class="swatch held"></i> held out for validation</span>
