@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.lab import serve
-from mlp_lab.experiments.live.lessons import PRESETS
+from mlp_lab.experiments.live.presets import PRESETS
 from mlp_lab.experiments.playground import EXPERIMENT
 
 # Released formats: this link must open in every later version. It is XOR, solved by hand.

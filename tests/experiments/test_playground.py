@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlp_lab.engine.propagation import predict
 from mlp_lab.experiments.common.experiment import InputError
-from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS
+from mlp_lab.experiments.live.challenges import fresh_points
+from mlp_lab.experiments.live.presets import CHALLENGES, PRESETS
 from mlp_lab.experiments.live.session import Command, apply_command
 from mlp_lab.experiments.playground import EXPERIMENT
 
@@ -30,6 +32,17 @@ THREE = {
     "inputs": [[1000 + 50 * (at % 3) + at, 0.001 * (at % 5)] for at in range(30)],
     "labels": [at % 3 for at in range(30)],
 }
+PRICES = {
+    "inputs": [[at % 10, at // 10] for at in range(100)],
+    "targets": [200_000 + 9000 * (at % 10) - 4000 * (at // 10) for at in range(100)],
+    "target_name": "price",
+}
+CHANGES = [
+    {"epoch": 0, "edits": [{"layer": 0, "unit": 1, "source": 0, "value": 2}]},
+    {"epoch": 3, "settings": {"l2": 0.2, "learning_rate": 0.01, "weight_decay": 0.1, "drop": 0}},
+    {"epoch": 6, "settings": {"dataset": THREE | {"labels": [0, 1] * 15}, "batch_size": 400}},
+    {"epoch": 10, "settings": {"l1": 0.5}, "edits": [{"layer": 2, "unit": 0, "value": -1}]},
+]
 
 
 def send(session=None, **command):
@@ -47,6 +60,18 @@ def test_a_version_1_model_file_opens(client):
     assert result["train_loss"] == pytest.approx(np.log1p(np.exp(-3)))  # Every logit is ±3.
 
 
+def test_a_version_1_model_file_is_saved_as_it_was_read():
+    saved = json.loads(MODEL_VERSION_1)
+    assert EXPERIMENT(**saved).model.model_dump(mode="json") == saved
+
+
+def test_a_version_1_model_file_with_a_numeric_target_opens():
+    dataset = {"inputs": [[0, 0], [10, 10]], "targets": [50, 70], "target_name": "age"}
+    dataset |= {"test": [False, False], "bounds": [[-10, -10], [10, 10]]}
+    result = EXPERIMENT(**json.loads(MODEL_VERSION_1) | {"dataset": dataset})
+    assert result.train_loss == pytest.approx((2**2 + 4**2) / 2)  # It says −3 for −1 and for 1.
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -59,6 +84,11 @@ def test_a_version_1_model_file_opens(client):
         ),
         ({"dataset": {"inputs": [], "labels": []}, "epochs": 1}, "dataset: has no points"),
         ({"challenge": "fence"}, "is fixed at circles"),
+        ({"changes": [{"epoch": 6}]}, "changes.0.epoch: is before epoch 7"),
+        ({"changes": [{"epoch": 7, "settings": {"hidden": [1]}}]}, "hidden"),
+        ({"changes": [{"epoch": 7, "settings": {"dataset": "hills"}}]}, "as many classes"),
+        ({"changes": [{"epoch": 7, "edits": [{"layer": 5, "unit": 0, "value": 1}]}]}, "not there"),
+        ({"dataset": {"inputs": [[0, 0]], "targets": []}}, "dataset.targets:"),
     ],
 )
 def test_a_damaged_model_is_refused_with_its_cause(client, changes, cause):
@@ -90,6 +120,8 @@ def test_every_way_of_resuming_gives_the_same_weights(optimizer, dataset, pause)
         {"dataset": "hills", "optimizer": "adamw", "weight_decay": 0.1, "l1": 0.01, "l2": 0.02},
         {"dataset": THREE, "layer_activations": ["gelu", "sigmoid"], "optimizer": "momentum"},
         {"stop_when": "train_loss", "stop_loss": 0.7},
+        {"dataset": PRICES},
+        {"optimizer": "momentum", "changes": CHANGES},
     ],
 )
 def test_full_batches_match_pytorch(run_script, settings):
@@ -147,8 +179,29 @@ def test_a_mid_run_change_keeps_the_weights_and_takes_effect():
     session, after = send(session, settings={"learning_rate": 0}, epochs=2, checkpoint=True)
     assert (after.epoch, after.data) == (5, None)
     assert after.checkpoint.parameters == before.checkpoint.parameters
-    with pytest.raises(InputError, match="Use load"):
+    with pytest.raises(InputError, match="Use `load`"):
         send(session, settings={"hidden": [3]})
+
+
+def test_a_list_of_changes_gives_the_weights_of_the_live_run():
+    settings = {"optimizer": "adam", "drop": 0.1}
+    whole = EXPERIMENT(**settings, changes=CHANGES, epochs=10).model
+    session, _ = send(load=settings)
+    for change in CHANGES:
+        session, _ = send(session, epochs=change["epoch"] - session.run.epoch)
+        settings |= change.get("settings", {})
+        session, _ = send(session, settings=settings, edits=change.get("edits", []))
+    assert np.array_equal(session.run.network.parameters, whole.network.build().parameters)
+    assert (whole.l1, whole.l2) == (0.5, 0.2)
+
+
+def test_own_numbers_are_learned_in_any_units():
+    result = EXPERIMENT(dataset=PRICES, hidden=[], learning_rate=0.01)
+    assert (result.data.classes, result.data.target_range) == (0, [164_000, 281_000])
+    assert result.test_loss < 1e-4
+    small = PRICES | {"targets": [1e-9 * target for target in PRICES["targets"]]}
+    assert EXPERIMENT(dataset=small, epochs=0).data.targets == pytest.approx(result.data.targets)
+    assert EXPERIMENT(dataset=PRICES | {"targets": [7] * 100}).data.targets == [0] * 100
 
 
 def test_an_epoch_too_long_to_interrupt_is_refused():
@@ -216,7 +269,42 @@ def test_each_challenge_can_be_passed_but_not_without_training(name):
     assert not EXPERIMENT(**settings, epochs=0).challenge.passed
     standing = EXPERIMENT(**settings, epochs=200).challenge
     assert standing.passed
-    assert standing.used == {"fence": 8, "thrift": 1185, "sprint": 200}[name]
+    assert standing.used == {"fence": 8, "thrift": 1185, "sprint": standing.used}[name]
+
+
+SPRINT = {**CHALLENGES["sprint"].rules, **CHALLENGES["sprint"].start, "challenge": "sprint"}
+
+
+def test_a_sprint_scores_its_first_passing_epoch_at_any_speed():
+    used = EXPERIMENT(**SPRINT, epochs=60).challenge.used
+    inputs, labels = fresh_points("sprint")
+
+    def accuracy_at(epoch):
+        network = EXPERIMENT(**SPRINT | {"challenge": None}, epochs=epoch).model.network.build()
+        return np.mean((predict(network, inputs)[:, 0] > 0) == labels)
+
+    assert max(map(accuracy_at, range(used))) < 0.85 <= accuracy_at(used)
+    for stride in (1, 13, 60):
+        session, frame = send(load=SPRINT)
+        while not frame.challenge.passed:
+            session, frame = send(session, epochs=stride)
+        assert frame.challenge.used == used
+
+
+def test_loaded_weights_win_no_challenge():
+    trained = EXPERIMENT(**SPRINT, epochs=60)
+    as_new = trained.model.model_dump() | {"checkpoint": None}
+    assert EXPERIMENT(**as_new).test_accuracy == trained.test_accuracy
+    assert not EXPERIMENT(**as_new).challenge.passed
+    assert not send(load=as_new)[1].challenge.passed
+    session, frame = apply_command(None, Command(load=trained.model), seconds=0)
+    assert frame.challenge.pending
+    assert send(session)[1].challenge == trained.challenge
+
+
+def test_a_rerun_has_an_end():
+    stuck = SPRINT | {"learning_rate": 0, "checkpoint": {"epoch": 10**12}, "epochs": 0}
+    assert not EXPERIMENT.request(**stuck).cost().excess
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The playground's own routes: live training, the shared run, lessons, and reading points."""
+"""The playground's own routes: live training, the shared run, presets, and reading points."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mlp_lab.data.labeled_points import LabeledPoints, read
 from mlp_lab.data.tables import UnreadableError
-from mlp_lab.experiments.live.lessons import CHALLENGES, PRESETS, Lessons
+from mlp_lab.experiments.live.presets import CHALLENGES, PRESETS, PresetsAndChallenges
 from mlp_lab.runtime.refusals import RefusalError, as_refusals
 from mlp_lab.scheduling.lanes import Ticket
 from mlp_lab.scheduling.live import LiveRun
@@ -84,9 +84,9 @@ def add_routes(router: APIRouter) -> None:
         await converse(socket, next_frame)
 
     @router.get(f"{PATH}/lessons", tags=["playground"], operation_id="playground-lessons")
-    async def lessons() -> Lessons:
+    async def presets() -> PresetsAndChallenges:
         """The playground's presets and challenges."""
-        return Lessons(presets=PRESETS, challenges=CHALLENGES)
+        return PresetsAndChallenges(presets=PRESETS, challenges=CHALLENGES)
 
     text = {"schema": {"type": "string"}, "example": "x,y,kind\n1,2,cat\n3,1,dog\n"}
 

@@ -18,7 +18,7 @@ from mlp_lab.engine.propagation import Seen, backward, forward, ones
 
 from ..common.experiment import Model
 from ..common.fields import Pair
-from .examples import FEATURES, Examples, features, finite_pass
+from .points import FEATURES, Points, features, finite_pass
 from .settings import MOST_LAYERS, MOST_UNITS, FeatureName
 
 IN_VIEW = 8  # units of each layer
@@ -150,8 +150,8 @@ def windows(network: Network, view: View) -> list[slice]:
     return [slice(first, first + IN_VIEW) for first in firsts]
 
 
-def probe(network: Network, examples: Examples, place: list[float], shown: list[slice]) -> Probe:
-    trace = forward(network, examples.inputs(np.array([place])))
+def probe(network: Network, points: Points, place: list[float], shown: list[slice]) -> Probe:
+    trace = forward(network, points.inputs(np.array([place])))
     layers = []
     for layer, seen, sources, units in zip(network.layers, trace, shown, shown[1:], strict=False):
         unseen = seen.inputs[0].copy()
@@ -164,12 +164,12 @@ def probe(network: Network, examples: Examples, place: list[float], shown: list[
             )
         )
     outputs = trace[-1].activations[0]
-    chances = softmax(outputs) if examples.classes > 2 else sigmoid(np.append(-outputs, outputs))
+    chances = softmax(outputs) if points.classes > 2 else sigmoid(np.append(-outputs, outputs))
     return Probe(
         place=place,
         inputs=trace[0].inputs[0].tolist(),
         layers=layers,
-        probabilities=chances.tolist() if examples.classes else None,
+        probabilities=chances.tolist() if points.classes else None,
     )
 
 
@@ -180,24 +180,24 @@ def dead_units(layer: Layer, seen: Seen, training_points: int) -> list[int]:
     return (ones(training_points, h.dtype).dot(h) == 0).nonzero()[0].tolist()
 
 
-def gradient_of(network: Network, examples: Examples) -> Network:
+def gradient_of(network: Network, points: Points) -> Network:
     """In float64, which can still show one that is vanishing."""
-    inputs, targets = examples.training
+    inputs, targets = points.training
     trace, gradient = forward(network, inputs.astype(np.float64)), network.astype(np.float64)
-    upstream = LOSSES[examples.recipe.loss].gradient(trace[-1].activations, targets)
+    upstream = LOSSES[points.recipe.loss].gradient(trace[-1].activations, targets)
     backward(network, trace, upstream, gradient)
     return gradient
 
 
-def picture(network: Network, examples: Examples, at_points: list[Seen], view: View) -> Picture:
-    side, training_points = 2 * SIDE if view.fine else SIDE, len(examples.training[0])
-    trace = finite_pass(network, grid(tuple(examples.settings.features), side))
+def picture(network: Network, points: Points, at_points: list[Seen], view: View) -> Picture:
+    side, training_points = 2 * SIDE if view.fine else SIDE, len(points.training[0])
+    trace = finite_pass(network, grid(tuple(points.settings.features), side))
     values = [*(seen.activations for seen in trace[:-1]), leads(trace[-1].activations)]
     thumbnails = [*values[:-1], values[-1].clip(-SURE, SURE)]
     shown = windows(network, view)
     in_view = [each[:, units] for each, units in zip(thumbnails, shown[1:], strict=True)]
     tiles = tiles_of(in_view, side)
-    gradient = gradient_of(network, examples) if view.gradients and training_points else None
+    gradient = gradient_of(network, points) if view.gradients and training_points else None
     layers = []
     for index, layer in enumerate(network.layers):
         sources, units = shown[index], shown[index + 1]
@@ -222,5 +222,5 @@ def picture(network: Network, examples: Examples, at_points: list[Seen], view: V
         maps=[map_of(column) for column in values[-1].T],
         layers=layers,
         focus=focus,
-        probe=probe(network, examples, view.probe, shown) if view.probe else None,
+        probe=probe(network, points, view.probe, shown) if view.probe else None,
     )

@@ -7,15 +7,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.training import BLOWN_UP, Run
+from mlp_lab.engine.training import Run
 
-from ..common import cost
-from ..common.experiment import InputError, Model, Request
+from ..common.experiment import InputError, Model
 from ..common.fields import Epochs
 from ..common.networks import NetworkSpec
-from .settings import OwnData, Settings
+from .settings import Settings, trainable
 
 VERSION = 1
 
@@ -52,7 +50,7 @@ class Checkpoint(Model):
         return cls(epoch=run.epoch, step=run.step, parameters=parameters, moments=moments)
 
 
-class PlaygroundRequest(Settings, Request):
+class ModelFile(Settings):
     version: Literal[1] = 1
     """Of the model file's format. A saved model is a request, with `epochs` at 0."""
     network: NetworkSpec | None = None
@@ -75,7 +73,7 @@ class PlaygroundRequest(Settings, Request):
         if (self.network or packed) and "dataset" not in self.model_fields_set:
             raise InputError("dataset", "is missing. Send it with the weights that are for it.")
         if self.network and packed:
-            raise InputError("network", "repeats checkpoint.parameters. Send one of them.")
+            raise InputError("network", "repeats `checkpoint.parameters`. Send one of them.")
         if self.network and self.network.architecture != self.architecture:
             widths = "-".join(map(str, self.architecture.widths))
             activations = ", ".join(self.architecture.activations)
@@ -92,17 +90,14 @@ class PlaygroundRequest(Settings, Request):
         )
 
     def starting_network(self) -> Network:
-        random = np.random.default_rng((self.seed, 0, 2))
-        network = initialize(self.architecture, self.init.build(), random)
-        field, given = "init", network.parameters
         if self.network:
-            field, given = "network", self.network.build().parameters
-        elif self.checkpoint and self.checkpoint.parameters is not None:
+            return trainable("network", self.network.build())
+        network = self.seeded_network()
+        if self.checkpoint and self.checkpoint.parameters is not None:
             field = "checkpoint.parameters"
-            given = unpack(field, self.checkpoint.parameters, given)
-        if np.abs(given).max() > BLOWN_UP:
-            raise InputError(field, f"gives a weight beyond ±{BLOWN_UP:,.0f}. Use smaller ones.")
-        return network.like(given.astype(np.float32))
+            given = unpack(field, self.checkpoint.parameters, network.parameters)
+            return trainable(field, network.like(given))
+        return network
 
     def start(self) -> Run:
         run = Run.start(self.starting_network(), self.optimizer)
@@ -113,16 +108,3 @@ class PlaygroundRequest(Settings, Request):
             if saved.moments is not None or not run.moments.size:
                 run.step = saved.step
         return run
-
-    def cost(self) -> cost.Cost:
-        points = len(self.dataset.labels) if isinstance(self.dataset, OwnData) else self.points
-        lower = "epochs or hidden, or raise batch_size"
-        scoring = cost.passes(self.architecture, points, lower)
-        scorings = 2 + (self.epochs if self.stop_when in ("test_accuracy", "train_loss") else 0)
-        held_out = 0 if isinstance(self.dataset, OwnData) else round(self.test_share * points)
-        trained_on = max(points - held_out, 1)
-        return (
-            cost.training(self.architecture, trained_on, self.batch_size, self.epochs, lower)
-            + cost.Cost(scorings * scoring.seconds + 1e-3, scoring.bytes, lower)
-            + cost.reply(3 * self.architecture.parameter_count + 8 * points, "hidden")
-        )

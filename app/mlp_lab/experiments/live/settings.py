@@ -2,48 +2,51 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
+import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from mlp_lab.data.labeled_points import MOST_CLASSES, MOST_POINTS
 from mlp_lab.data.toy import SURFACES, SurfaceName, ToyName
 from mlp_lab.engine.activations import ActivationName
+from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.losses import LossName
-from mlp_lab.engine.network import Architecture
+from mlp_lab.engine.network import Architecture, Network
 from mlp_lab.engine.penalties import Penalty
-from mlp_lab.engine.training import Recipe
+from mlp_lab.engine.training import BLOWN_UP, Recipe
 
-from ..common import fields
+from ..common import cost, fields
 from ..common.experiment import InputError, Model
 from ..common.fields import Pair, shown_when, slider
 from ..common.plane import dataset_kind
-from .lessons import CHALLENGES, ChallengeName
+from .presets import CHALLENGES, ChallengeName
 
 MOST_LAYERS, MOST_UNITS = 8, 64
+TO_LOWER = "`epochs` or `hidden`, or raise `batch_size`"
 
 FeatureName: TypeAlias = Literal[
     "x1", "x2", "x1_squared", "x2_squared", "x1_x2", "sin_x1", "sin_x2"
 ]
 Name: TypeAlias = Annotated[str, Field(max_length=80)]
+L1: TypeAlias = Annotated[float, slider("L1 strength", 0, 0.05, 0.001, limits=(0, 1e6))]
+L2: TypeAlias = Annotated[float, slider("L2 strength", 0, 0.2, 0.001, limits=(0, 1e6))]
+ONE_FOR_EACH_POINT = "one for each row of inputs"
 
 
 class OwnData(Model):
+    """The reader's own points."""
+
     inputs: Annotated[list[Pair], Field(max_length=MOST_POINTS), Field(fail_fast=True)]
     """[x, y] for each point, in any units."""
-    labels: Annotated[list[Annotated[int, Field(ge=0, lt=MOST_CLASSES)]], Field(fail_fast=True)]
-    """Each point's class, counted from 0."""
     test: Annotated[list[bool], Field(fail_fast=True)] | None = None
     """Which points are held out. By default, `test_share` of each class."""
     bounds: Annotated[list[Pair], Field(min_length=2, max_length=2)] | None = None
     """The lower and upper corner of the map, which the network sees as −6 and 6."""
     columns: Annotated[list[Name], Field(min_length=2, max_length=2)] | None = None
-    classes: Annotated[list[Name], Field(max_length=MOST_CLASSES)] | None = None
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        because = "one for each row of inputs"
-        fields.require_length("labels", self.labels, len(self.inputs), because)
         if self.test is not None:
-            fields.require_length("test", self.test, len(self.inputs), because)
+            fields.require_length("test", self.test, len(self.inputs), ONE_FOR_EACH_POINT)
         if self.bounds is not None:
             for axis, (low, high) in enumerate(zip(*self.bounds, strict=True)):
                 if high - low < 1e-30 or not all(low <= row[axis] <= high for row in self.inputs):
@@ -51,13 +54,48 @@ class OwnData(Model):
         return self
 
 
+class OwnClasses(OwnData):
+    """Points to classify."""
+
+    labels: Annotated[list[Annotated[int, Field(ge=0, lt=MOST_CLASSES)]], Field(fail_fast=True)]
+    """Each point's class, counted from 0."""
+    classes: Annotated[list[Name], Field(max_length=MOST_CLASSES)] | None = None
+
+    @model_validator(mode="after")
+    def _has_every_label(self) -> Self:
+        fields.require_length("labels", self.labels, len(self.inputs), ONE_FOR_EACH_POINT)
+        return self
+
+
+class OwnSurface(OwnData):
+    """Points with a number to predict."""
+
+    targets: Annotated[list[Annotated[float, Field(ge=-1e30, le=1e30)]], Field(fail_fast=True)]
+    """Each point's number, in any units. The network sees them rescaled to run from −1 to 1."""
+    target_name: Name | None = None
+
+    @model_validator(mode="after")
+    def _has_every_target(self) -> Self:
+        fields.require_length("targets", self.targets, len(self.inputs), ONE_FOR_EACH_POINT)
+        return self
+
+
+def kind_of(dataset: object) -> str:
+    has_targets = "targets" in dataset if isinstance(dataset, dict) else hasattr(dataset, "targets")
+    return "(surface)" if has_targets else dataset_kind(dataset)
+
+
+Dataset: TypeAlias = Annotated[
+    Annotated[Literal[ToyName, SurfaceName], Tag("(name)")]
+    | Annotated[OwnClasses, Tag("(points)")]
+    | Annotated[OwnSurface, Tag("(surface)")],
+    Discriminator(kind_of),
+    Field(title="Data"),
+]
+
+
 class Settings(Model):
-    dataset: Annotated[
-        Annotated[Literal[ToyName, SurfaceName], Tag("(name)")]
-        | Annotated[OwnData, Tag("(points)")],
-        Discriminator(dataset_kind),
-        Field(title="Data"),
-    ] = "circles"
+    dataset: Dataset = "circles"
     """A puzzle to classify, a surface (`plane`, `hills`) to regress on, or your own points."""
     points: Annotated[int, slider("Points", 20, 1000, 10, limits=(2, MOST_POINTS))] = 500
     noise: fields.Noise = 0.1
@@ -81,8 +119,8 @@ class Settings(Model):
     optimizer: fields.Optimizer = "sgd"
     learning_rate: fields.LearningRate = 0.05
     batch_size: fields.BatchSize = 20
-    l1: Annotated[float, slider("L1 strength", 0, 0.05, 0.001, limits=(0, 1e6))] = 0
-    l2: Annotated[float, slider("L2 strength", 0, 0.2, 0.001, limits=(0, 1e6))] = 0
+    l1: L1 = 0
+    l2: L2 = 0
     weight_decay: fields.WeightDecay = 0
     drop: fields.Drop = 0
     stop_when: Annotated[
@@ -102,7 +140,7 @@ class Settings(Model):
         shown_when("stop_when", "train_loss"),
     ] = 0.01
     challenge: ChallengeName | None = None
-    """Hold the settings to this challenge's rules, and score the network on its points."""
+    """Hold the settings to this challenge's rules, and score them by a rerun from the seed."""
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -126,9 +164,9 @@ class Settings(Model):
     @property
     def classes(self) -> int:
         """0 for regression."""
-        if isinstance(self.dataset, OwnData):
+        if isinstance(self.dataset, OwnClasses):
             return max(2, max(self.dataset.labels, default=0) + 1, len(self.dataset.classes or ()))
-        return 0 if self.dataset in SURFACES else 2
+        return 0 if isinstance(self.dataset, OwnSurface) or self.dataset in SURFACES else 2
 
     @property
     def loss(self) -> LossName:
@@ -154,3 +192,23 @@ class Settings(Model):
             self.drop,
             seed=self.seed,
         )
+
+    @property
+    def point_count(self) -> int:
+        return len(self.dataset.inputs) if isinstance(self.dataset, OwnData) else self.points
+
+    def training_cost(self, epochs: int) -> cost.Cost:
+        held_out = 0 if isinstance(self.dataset, OwnData) else round(self.test_share * self.points)
+        trained_on = max(self.point_count - held_out, 1)
+        return cost.training(self.architecture, trained_on, self.batch_size, epochs, TO_LOWER)
+
+    def seeded_network(self) -> Network:
+        random = np.random.default_rng((self.seed, 0, 2))
+        return trainable("init", initialize(self.architecture, self.init.build(), random))
+
+
+def trainable(field: str, network: Network) -> Network:
+    """`network` in float32, unless it would count as diverged before its first step."""
+    if np.abs(network.parameters).max() > BLOWN_UP:
+        raise InputError(field, f"gives a weight beyond ±{BLOWN_UP:,.0f}. Use smaller ones.")
+    return network.astype(np.float32)

@@ -129,6 +129,6 @@ CHALLENGES: dict[ChallengeName, Challenge] = {
 }
 
 
-class Lessons(Model):
+class PresetsAndChallenges(Model):
     presets: dict[str, Preset]
     challenges: dict[ChallengeName, Challenge]

@@ -1,7 +1,6 @@
 """The points of a run, the inputs that a network is given for them, and its scores."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -10,12 +9,11 @@ from mlp_lab.data.toy import EXTENT, TOYS, surface, toy
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import LOSSES
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.propagation import Seen, forward, predict
+from mlp_lab.engine.propagation import Seen, forward
 
 from ..common.experiment import Model
 from ..common.plane import SQUARE
-from .lessons import CHALLENGES
-from .settings import FeatureName, OwnData, Settings
+from .settings import FeatureName, OwnClasses, OwnData, OwnSurface, Settings
 
 FEATURES: dict[FeatureName, Callable[[Array, Array], Array]] = {
     "x1": lambda x1, x2: x1,
@@ -26,14 +24,15 @@ FEATURES: dict[FeatureName, Callable[[Array, Array], Array]] = {
     "sin_x1": lambda x1, x2: np.sin(x1),
     "sin_x2": lambda x1, x2: np.sin(x2),
 }
-JUDGED_POINTS, JUDGE_SEED = 2000, 1986
 
 
 class Data(Model):
     inputs: list[list[float]]
     """In their own units."""
     targets: list[float]
-    """A class, or a height for regression."""
+    """A class, or for regression a height, as the network sees it."""
+    target_range: list[float] | None
+    """For your own targets, the two that the network sees as −1 and 1."""
     test: list[bool]
     bounds: list[list[float]]
     """The lower and upper corner of the map. The network sees them as −6 and 6."""
@@ -48,14 +47,6 @@ class Scores(Model):
     test_loss: float | None
     train_accuracy: float | None
     test_accuracy: float | None
-
-
-class Standing(Model):
-    accuracy: float
-    """On 2,000 fresh points, the same for everyone."""
-    passed: bool
-    used: int
-    """How many units, parameters or epochs: whichever the challenge counts."""
 
 
 def features(places: Array, names: Sequence[FeatureName]) -> Array:
@@ -87,14 +78,29 @@ def enclosing(places: Array) -> Array:
     return np.clip(corners, -1e30, 1e30)
 
 
-class Examples:
+def rescaled(source: OwnSurface) -> tuple[Array, list[float]]:
+    """The targets from −1 to 1, as on the built-in surfaces, and both ends in their own units."""
+    low, high = min(source.targets, default=-1), max(source.targets, default=1)
+    if low == high:
+        low, high = low - max(abs(low), 1), high + max(abs(high), 1)
+    return 2 * (np.array(source.targets) - low) / (high - low) - 1, [low, high]
+
+
+class Points:
+    """The points that some settings give, split and ready to train on."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings, self.classes = settings, settings.classes
         source, self.bounds = settings.dataset, SQUARE
+        self.target_range: list[float] | None = None
         # A stream of its own, so that equal seeds do not tie the weights to the points.
         random = np.random.default_rng((settings.data_seed, 0, 1))
         if isinstance(source, OwnData):
-            places, self.values = np.reshape(source.inputs, (-1, 2)), np.array(source.labels, int)
+            places = np.reshape(source.inputs, (-1, 2))
+            if isinstance(source, OwnClasses):
+                self.values = np.array(source.labels, int)
+            else:
+                self.values, self.target_range = rescaled(source)
             self.bounds = np.array(source.bounds) if source.bounds else enclosing(places)
         elif source in TOYS:
             places, self.values = toy(source, settings.points, settings.noise, random)
@@ -134,31 +140,11 @@ class Examples:
         loss = float(LOSSES[self.recipe.loss].value(outputs, targets))
         return loss, accuracy(outputs, targets) if self.classes else None
 
-    @cached_property
-    def judged(self) -> tuple[Array, Array]:
-        name, random = self.settings.dataset, np.random.default_rng(JUDGE_SEED)
-        assert isinstance(name, str)
-        assert name in TOYS
-        places, labels = toy(name, JUDGED_POINTS, self.settings.noise, random)
-        return self.inputs(places), labels
-
-    def standing(self, network: Network, epoch: int) -> Standing | None:
-        if self.settings.challenge is None:
-            return None
-        challenge, (inputs, labels) = CHALLENGES[self.settings.challenge], self.judged
-        reached = accuracy(predict(network, inputs), labels)
-        counts = {
-            "unit": sum(self.settings.hidden),
-            "parameter": network.parameters.size,
-            "epoch": epoch,
-        }
-        passed = reached >= challenge.goal
-        return Standing(accuracy=reached, passed=passed, used=counts[challenge.measure])
-
     def data(self) -> Data:
         return Data(
             inputs=self.places.tolist(),
             targets=self.values.tolist(),
+            target_range=self.target_range,
             test=self.test.tolist(),
             bounds=self.bounds.tolist(),
             classes=self.classes,
