@@ -186,11 +186,11 @@ def test_only_a_run_on_the_full_set_gets_more_threads(monkeypatch, data, threads
         return most()
 
     monkeypatch.setattr(compute, "cores", lambda: 2)
-    monkeypatch.setattr(compute, "paused", {})
-    compute.begin(0, "fashion-mnist", json.dumps({"data": data}).encode(), {}, 60)
-    compute.paused[0].run.steps = report()
+    monkeypatch.setattr(compute, "paused", None)
+    compute.begin("fashion-mnist", json.dumps({"data": data}).encode(), {}, 60)
+    compute.paused.run.steps = report()
     with threadpool_limits(1):
-        assert compute.advance(0, 60, previews=False) == (True, b"%d" % threads)
+        assert compute.advance(60, previews=False) == (True, b"%d" % threads)
         assert most() == 1
 
 

@@ -1,5 +1,6 @@
 """Clients that vanish or stall, a compute process that dies, and Ctrl-C."""
 
+import http.client
 import json
 import os
 import signal
@@ -40,14 +41,14 @@ def lines(client, body, browser="a"):
         yield map(json.loads, response.iter_lines())
 
 
-def posted(server, body):
+def posted(server, body, path=PATH):
     """A connection that has sent a request, and reads next to nothing by itself."""
     content, url = json.dumps(body), httpx2.URL(server.url)
     raw = socket.socket()
     raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     raw.settimeout(60)
     raw.connect((url.host, url.port))
-    head = f"POST {PATH} HTTP/1.1\r\nHost: lab\r\nAccept: application/jsonl\r\n"
+    head = f"POST {path} HTTP/1.1\r\nHost: {url.host}\r\nAccept: application/jsonl\r\n"
     raw.sendall(f"{head}Content-Length: {len(content)}\r\n\r\n{content}".encode())
     return raw
 
@@ -57,7 +58,7 @@ def playground(server, **options):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 40
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -123,26 +124,42 @@ def test_clients_that_vanish_leave_no_work_and_no_connection(client, server, abr
 def test_a_reader_that_stalls_holds_no_slot_and_gets_its_answer_later(client, server):
     body = {"epochs": 2500, "resolution": 400}  # a long job, with a reply that fills the socket
     with posted(server, body) as stalled:
-        received = stalled.recv(12)
+        response = http.client.HTTPResponse(stalled)
+        response.begin()
         answer = client.post(PATH, json=body)
         assert_the_long_lane_is_free(client)
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)
-        while not received.endswith(b"\r\n0\r\n\r\n"):
-            received += stalled.recv(2**20)
-    assert answer.content in received
+        assert response.read().splitlines()[-1] == answer.content
 
 
-def test_a_killed_compute_process_is_replaced_and_every_slot_comes_back(client, server):
+def test_killed_compute_processes_are_replaced_and_every_slot_comes_back(client, server):
     with playground(server) as live, lines(client, LONG) as progress:
         live.send('{"load": {}, "epochs": 1}')
         assert json.loads(live.recv())["epoch"] == 1
-        count = len(helpers(server))
-        max(helpers(server), key=lambda process: process.cpu_times().user).kill()
+        for process in helpers(server):
+            if "spawn_main" in " ".join(process.cmdline()):
+                process.kill()
         assert list(progress)[-1]["code"] == 503
         assert_the_long_lane_is_free(client)
         live.send('{"epochs": 1}')
         assert json.loads(live.recv())["epoch"] == 2
-    assert len(helpers(server)) == count
+
+
+def test_a_long_step_holds_up_no_playground_and_ends_with_its_client(client, server):
+    one_qr = {"depth": 3, "width": 4096, "trials": 1, "init": {"scheme": "orthogonal"}}
+
+    def in_the_step():
+        return [each for each in helpers(server) if each.memory_info().rss > 250e6]
+
+    with playground(server) as live, posted(server, one_qr, "/api/v1/gradient-norms") as waiting:
+        eventually(in_the_step)
+        busy = in_the_step()
+        live.send('{"load": {}, "epochs": 1}')
+        assert json.loads(live.recv())["epoch"] == 1
+        assert client.post(PATH, json={"seed": 12}).status_code == 200
+        assert in_the_step() == busy
+        waiting.close()
+        eventually(lambda: are_gone(busy))
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

@@ -19,7 +19,7 @@ LONG = {"epochs": 60_000}
 class HeldPool:
     """Stands in for the compute processes. A run ends when the test says so."""
 
-    workers = [None]
+    size = 1
 
     def __init__(self):
         self.runs = []

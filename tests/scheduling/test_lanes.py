@@ -19,7 +19,7 @@ async def served(browsers, width=1, before=lambda lane, tickets: None):
     async def job(index):
         try:
             async with lane.turn(tickets[index]):
-                assert len(lane.running) <= width
+                assert len(lane.running) <= width + 1
                 order.append(index)
                 await go.wait()
         except RefusalError as error:
@@ -42,11 +42,19 @@ def test_many_clicks_from_one_browser_wait_for_everyone_elses_first():
 
 @given(st.text("abcd", max_size=30), st.integers(1, 3))
 def test_no_browser_has_another_turn_while_one_waits_that_has_had_fewer(browsers, width):
-    browsers = "z" * width + browsers  # These fill the lane.
+    browsers = "xyz"[:width] + browsers  # These fill the lane.
     order, _ = asyncio.run(served(browsers, width))
     assert sorted(order) == list(range(len(browsers)))
     earlier = [browsers[:index].count(browsers[index]) for index in order[width:]]
     assert earlier == sorted(earlier)
+
+
+def test_one_browser_cannot_fill_a_lane_against_another():
+    def only_one_newcomer_runs(lane, tickets):
+        assert [ticket.browser for ticket in lane.running] == ["a", "a", "b"]
+
+    order, _ = asyncio.run(served("aaabc", width=2, before=only_one_newcomer_runs))
+    assert order[:3] == [0, 1, 3]
 
 
 def test_a_full_queue_sheds_the_newest_jobs_of_whoever_has_most(monkeypatch):

@@ -87,14 +87,21 @@ def test_the_manuals_script_runs(server):
 )
 def test_a_heavy_run_gives_way_only_when_others_are_waiting(monkeypatch, waiting, used, rest):
     monkeypatch.setattr(live, "time", Mock(monotonic=lambda: 100))
-    run = live.LiveRun(
-        Mock(calls=waiting, workers=[1], call=AsyncMock(return_value=(b"", "", used)))
-    )
+    run = live.LiveRun(Mock(calls=waiting, size=1, call=AsyncMock(return_value=(b"", "", used))))
     asyncio.run(run.answer(b"{}"))
     assert max(0, run.due - 100) == pytest.approx(rest)
 
 
-def test_calls_that_share_a_trip_each_get_their_own_answer(server):
+def test_a_clock_that_ticks_as_on_windows_does_not_overcharge_a_frame(monkeypatch):
+    clocks = Mock(
+        perf_counter=Mock(side_effect=[0, 0.002]), thread_time=Mock(side_effect=[0, 1 / 64])
+    )
+    monkeypatch.setattr(live, "time", clocks)
+    monkeypatch.setattr(live, "TICK_SECONDS", 1 / 64)
+    assert live.advance(None, b'{"load": {}}', 0.02)[2] == 0.002
+
+
+def test_calls_that_wait_together_each_get_their_own_answer(server):
     with ExitStack() as stack:
         sockets = [stack.enter_context(open_socket(server)) for _ in range(20)]
         for seed, socket in enumerate(sockets):

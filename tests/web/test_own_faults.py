@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import threading
-from functools import partial
 from unittest.mock import AsyncMock
 
 import pytest
@@ -18,15 +16,14 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def client():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pool, "start_process", pool.ProcessPoolExecutor)  # which starts none
-        patch.setattr(pool.Pool, "close", lambda _: None)
+        patch.setattr(pool.Pool, "resize", lambda _: None)  # So it starts no process.
         with TestClient(create_app(), raise_server_exceptions=False) as client:
             yield client
 
 
 @pytest.mark.parametrize("accept", ["application/json", "application/jsonl"])
 def test_in_a_run(client, monkeypatch, accept):
-    async def run(self, submission, most_seconds, wants_previews, report):
+    async def run(self, lease, begin, wants_previews, report):
         report(b'{"status": "running", "done": 0}')
         await asyncio.sleep(0.01)
         raise MemoryError
@@ -51,20 +48,3 @@ def test_in_a_live_run(client, monkeypatch, caplog):
         assert "RecursionError" in socket.receive_json()["detail"]
         assert socket.receive_json() == {}
     assert "RecursionError" in caplog.text
-
-
-def test_a_call_whose_answer_cannot_come_back_blocks_no_later_one():
-    async def calls():
-        worker = pool.Worker()
-        with worker.executor:
-            async with asyncio.timeout(20):
-                with pytest.raises(TypeError, match="pickle"):
-                    await worker.call(threading.Lock)
-                with pytest.raises(RuntimeError, match="StopIteration"):
-                    await worker.call(partial(next, iter([])))
-                with pytest.raises(TypeError) as raised:
-                    await worker.call(partial(json.loads, None))
-                assert "in loads" in raised.value.__notes__[0]
-                assert await worker.call(int) == 0
-
-    asyncio.run(calls())

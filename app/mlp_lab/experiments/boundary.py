@@ -78,7 +78,8 @@ class BoundaryRequest(Request):
             + cost.passes(architecture, points, "hidden or the number of points")
             + cost.Cost(places.seconds, 0, places.lower)
             + cost.reply(self.resolution**2, "resolution")
-            + cost.reply(architecture.parameter_count + 8 * points, "hidden")
+            + cost.reply(architecture.parameter_count, "hidden")
+            + cost.reply(8 * points, "the number of points", length=6)
         )
 
 

@@ -30,8 +30,10 @@ class ForwardRequest(Request):
     def cost(self) -> cost.Cost:
         architecture, rows = self.network.architecture, len(self.inputs)
         lower = "the number of rows in inputs"
-        numbers = 2 * rows * (architecture.unit_count + 4 * len(architecture.activations))
-        return cost.passes(architecture, rows, lower) + cost.reply(numbers, lower)
+        # The last layer's activations are sent twice, and a row takes the memory of four numbers.
+        numbers = rows * (2 * architecture.unit_count + architecture.widths[-1])
+        brackets = cost.reply(8 * rows * len(architecture.activations), lower, length=1)
+        return cost.passes(architecture, rows, lower) + cost.reply(numbers, lower) + brackets
 
 
 class LayerValues(Model):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic_core import to_json
 
+from mlp_lab.experiments.common.cost import Cost
 from mlp_lab.experiments.common.experiment import Experiment, InputError, Model, Request, Running
 
 from .refusals import RefusalError
@@ -12,10 +13,18 @@ from .refusals import RefusalError
 PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
 
 
+def as_json(result: Model) -> bytes:
+    """Most results that are too large were refused from their estimate. This stops the rest."""
+    reply = to_json(result)
+    if excess := Cost(0, reply_bytes=len(reply)).excess:
+        raise RefusalError(422, f"body: {excess}")
+    return reply
+
+
 def finish(experiment: Experiment, request: Request) -> bytes:
     """The result as JSON, with no pause on the way."""
     try:
-        return to_json(experiment.finish(request))
+        return as_json(experiment.finish(request))
     except InputError as error:
         raise RefusalError(422, str(error)) from None
 
@@ -35,7 +44,7 @@ class SlicedRun:
             while time.perf_counter() < deadline:
                 progress = next(self.steps)
         except StopIteration as finished:
-            return True, to_json(finished.value)
+            return True, as_json(finished.value)
         except InputError as error:
             raise RefusalError(422, str(error)) from None
         line: dict[str, object] = {"status": "running", "done": round(progress.done, 4)}

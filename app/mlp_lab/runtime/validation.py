@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import islice
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -12,10 +13,15 @@ from mlp_lab.experiments.common.experiment import InputError, Request
 from .refusals import RefusalError
 
 MOST_PROBLEMS = 3
+MOST_KEYS = 20_000  # The largest sound request has a fifth as many.
+END_OF_KEY = re.compile(rb'"\s*:')
 
 
 def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:
     """The request in `body` and what it will cost, if it is sound and within the limits."""
+    # pydantic describes every unknown key before it gives up, at over a kilobyte for each.
+    if next(islice(END_OF_KEY.finditer(body), MOST_KEYS, None), None):
+        raise RefusalError(422, f"body: has over {MOST_KEYS:,} fields. Leave out the unknown ones.")
     try:
         request = model.model_validate_json(body)
     except ValidationError as error:

@@ -4,6 +4,7 @@ import asyncio
 import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache
@@ -13,10 +14,10 @@ from mlp_lab.experiments.common.cost import LIMIT
 from mlp_lab.runtime.refusals import as_refusals
 from mlp_lab.runtime.runs import finish
 
-from .budgets import BodyBudget
-from .compute import TooLongError
+from . import compute
+from .budgets import BodyBudget, ReplyBudget
 from .lanes import Lane, Ticket
-from .pool import Pool
+from .pool import Lease, Pool
 from .submissions import Submission
 
 CACHE_BYTES = 64_000_000
@@ -60,12 +61,11 @@ class Jobs:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.cache: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, lambda value: len(value) + 400)
-        self.bodies = BodyBudget()
+        self.bodies, self.replies = BodyBudget(), ReplyBudget()
         self.running: dict[bytes, Job] = {}
         # No job waits for one of a slower kind. Quick ones get a single thread of this process,
         # since more would only take the interpreter from the event loop.
-        workers = len(pool.workers)
-        self.quick, self.short, self.long = Lane(1), Lane(2 * workers), Lane(workers)
+        self.quick, self.short, self.long = Lane(1), Lane(pool.size + 2), Lane(pool.size)
 
     def at_once(self, submission: Submission) -> bytes | None:
         """The answer, if it is not worth a turn: handing it over would cost as much."""
@@ -102,14 +102,14 @@ class Jobs:
     async def work(self, submission: Submission, job: Job) -> bytes:
         try:
             with as_refusals():
-                answer = await self.compute(submission, job)
+                answer = await self.run(submission, job)
         finally:
             self.forget(submission.key, job)
         if not submission.files:
             self.remember(submission.key, answer)
         return answer
 
-    async def compute(self, submission: Submission, job: Job) -> bytes:
+    async def run(self, submission: Submission, job: Job) -> bytes:
         is_quick = submission.seconds is not None and submission.seconds <= QUICK
         if (
             submission.request
@@ -119,17 +119,17 @@ class Jobs:
             async with self.quick.turn(job.ticket):
                 return await asyncio.to_thread(finish, submission.experiment, submission.request)
         if not submission.files and (submission.seconds or 0) <= SHORT:
-            with suppress(TooLongError):  # A large body is priced only now, and may prove long.
-                return await self.in_a_process(submission, job, self.short, SHORT)
-        return await self.in_a_process(submission, job, self.long, LIMIT.seconds)
+            with suppress(compute.TooLongError):  # A large body is priced only now.
+                return await self.in_a_process(submission, job, self.short)
+        return await self.in_a_process(submission, job, self.long)
 
-    async def in_a_process(
-        self, submission: Submission, job: Job, lane: Lane, most_seconds: float
-    ) -> bytes:
+    async def in_a_process(self, submission: Submission, job: Job, lane: Lane) -> bytes:
+        name, is_long = submission.experiment.name, lane is self.long
+        most_seconds = LIMIT.seconds if is_long else SHORT
+        begin = partial(compute.begin, name, submission.body, submission.files, most_seconds)
         async with lane.turn(job.ticket):
-            return await self.pool.run(
-                submission, most_seconds, lambda: any(job.listeners), job.report
-            )
+            lease = Lease("long run" if is_long else "short run", name)
+            return await self.pool.run(lease, begin, lambda: any(job.listeners), job.report)
 
     def forget(self, key: bytes, job: Job) -> None:
         if self.running.get(key) is job:

@@ -60,13 +60,21 @@ class Lane:
         booked = [ticket.round for ticket in self.waiting if ticket.browser == browser]
         return 1 + max([self.round + is_served, *booked])
 
+    def may_start(self, ticket: Ticket) -> bool:
+        """One browser cannot fill the lane: while it has two slots, a newcomer gets an extra."""
+        if len(self.running) != self.width:
+            return self.has_free_slot
+        served = {each.browser for each in self.running}
+        return len(served) < self.width and ticket.browser not in served
+
     def move_up(self) -> None:
         self.waiting = sorted(
             (ticket for ticket in self.waiting if not ticket.called.cancelled()),
             key=lambda ticket: ticket.round,
         )
-        while self.waiting and self.has_free_slot:
-            self.running.append(ticket := self.waiting.pop(0))
+        while ticket := next(filter(self.may_start, self.waiting), None):
+            self.waiting.remove(ticket)
+            self.running.append(ticket)
             self.round = ticket.round
             ticket.called.set_result(None)
         if len(self.waiting) > QUEUE_LENGTH:

@@ -37,7 +37,7 @@ def create_app(workers: int = 1) -> FastAPI:
         try:
             yield
         finally:
-            pool.close()
+            await pool.close()
 
     app = FastAPI(
         title="MLP Lab",

@@ -12,7 +12,8 @@ CALLS_PER_LAYER = 12e-6  # seconds of NumPy's overhead for one layer, forward an
 MULTIPLY_ADD = 6e-11  # seconds in a matrix product
 ELEMENT = 1.5e-9  # seconds for one elementwise operation on one number
 JSON_NUMBER = 2.5e-7  # seconds to put one number in a reply
-JSON_NUMBER_BYTES = 100
+JSON_NUMBER_BYTES = 100  # of memory for that
+JSON_NUMBER_LENGTH = 20  # bytes of the reply itself, for a number that is not rounded
 EFFORT = {"sigmoid": 1.5, "tanh": 1.5, "silu": 2, "elu": 2, "gelu": 2.5}  # against ReLU's
 
 
@@ -24,14 +25,20 @@ class Cost:
     bytes: float = 0
     lower: str = "the settings"
     """The fields to lower if this is too much."""
+    reply_bytes: float = 0
 
     def __add__(self, other: "Cost") -> "Cost":
         lower = max(self, other, key=lambda cost: cost.share_of_limit).lower
-        return Cost(self.seconds + other.seconds, self.bytes + other.bytes, lower)
+        reply_bytes = self.reply_bytes + other.reply_bytes
+        return Cost(self.seconds + other.seconds, self.bytes + other.bytes, lower, reply_bytes)
 
     @property
     def share_of_limit(self) -> float:
-        return max(self.seconds / LIMIT.seconds, self.bytes / LIMIT.bytes)
+        return max(
+            self.seconds / LIMIT.seconds,
+            self.bytes / LIMIT.bytes,
+            self.reply_bytes / LIMIT.reply_bytes,
+        )
 
     @property
     def excess(self) -> str:
@@ -41,12 +48,15 @@ class Cost:
         elif self.bytes > LIMIT.bytes:
             limit = f"{LIMIT.bytes / 1e6:,.0f} MB"
             need = f"need about {self.bytes / 1e6:,.0f} MB, and the limit is {limit}"
+        elif self.reply_bytes > LIMIT.reply_bytes:
+            limit = f"{LIMIT.reply_bytes / 1e6:,.0f} MB"
+            need = f"send back about {self.reply_bytes / 1e6:,.0f} MB, and the limit is {limit}"
         else:
             return ""
         return f"This would {need}. Lower {self.lower}."
 
 
-LIMIT = Cost(seconds=60, bytes=1e9)
+LIMIT = Cost(seconds=60, bytes=1e9, reply_bytes=50e6)
 
 
 def effort(architecture: Architecture) -> float:
@@ -81,6 +91,6 @@ def training(
     return Cost(steps * per_step + epochs * per_epoch, memory, lower)
 
 
-def reply(numbers: int, lower: str) -> Cost:
-    """Sending `numbers` numbers back as JSON."""
-    return Cost(JSON_NUMBER * numbers, JSON_NUMBER_BYTES * numbers, lower)
+def reply(numbers: int, lower: str, length: float = JSON_NUMBER_LENGTH) -> Cost:
+    """Sending `numbers` numbers back as JSON, where each takes `length` bytes."""
+    return Cost(JSON_NUMBER * numbers, JSON_NUMBER_BYTES * numbers, lower, length * numbers)
