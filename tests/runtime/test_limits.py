@@ -26,6 +26,8 @@ bodies = [
     (catalog()["forward"].request, b'{"network": {"layers": [%s]}}' % keys),
     (catalog()["table-evaluation"].request, b'{"corrections": {"kinds": %s}}' % keys),
     (Command, b'{"load": %s}' % keys),
+    (Command, b'{"edits": [%s[]]}' % (b"[[0]]," * 2_000_000)),
+    (Command, b'{"edits": [%s0]}' % (b"0," * 7_000_000)),
 ]
 seconds = int(sum(os.times()[:2])) + 3
 resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
@@ -39,9 +41,9 @@ for model, body in bodies:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a cap on memory.")
-def test_a_million_unknown_keys_are_refused_under_a_cap_on_memory_and_time():
+def test_millions_of_keys_lists_or_values_are_refused_under_a_cap_on_memory_and_time():
     done = subprocess.run([sys.executable, "-c", CAPPED], capture_output=True, text=True)
-    assert done.stdout.count("body: has over 20,000 fields") == 4, done.stderr
+    assert done.stdout.count("body: has over") == 6, done.stderr
 
 
 def forward_body(units, rows):

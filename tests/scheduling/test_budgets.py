@@ -1,7 +1,9 @@
 """The memory that unread replies take."""
 
 import asyncio
+import gc
 import json
+import tracemalloc
 from contextlib import ExitStack
 from unittest.mock import Mock
 
@@ -56,6 +58,7 @@ class LargeResults:
 @pytest.mark.parametrize("accept", [b"application/json", b"application/jsonl"])
 def test_clients_that_do_not_read_are_dropped_to_keep_within_the_budget(monkeypatch, accept):
     monkeypatch.setattr(budgets, "STALLED_SECONDS", 0)
+    monkeypatch.setattr(Jobs, "remember", lambda *_: None)
     app = create_app()
 
     async def deaf_client(seed):
@@ -81,7 +84,16 @@ def test_clients_that_do_not_read_are_dropped_to_keep_within_the_budget(monkeypa
         for client in clients:
             client.cancel()
         await asyncio.wait(clients)
-        await asyncio.sleep(0)
+        clients.clear()
+        del client, ending
+        await asyncio.sleep(0.01)
         assert jobs.replies.held == {}
+        assert tracemalloc.get_traced_memory()[0] < SIZE, "no garbage collection is needed"
 
-    asyncio.run(visit())
+    gc.disable()
+    tracemalloc.start()
+    try:
+        asyncio.run(visit())
+    finally:
+        tracemalloc.stop()
+        gc.enable()

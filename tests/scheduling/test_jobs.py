@@ -69,7 +69,7 @@ async def test_the_queue_is_bounded_and_tells_each_its_place(monkeypatch):
     manager = jobs.Jobs(pool := HeldPool())
     with listen(manager, seed=1), listen(manager, seed=2) as second, listen(manager) as third:
         await settle()
-        assert [json.loads(job.line)["place"] for job in (second, third)] == [1, 2]
+        assert [json.loads(job.status.line)["place"] for job in (second, third)] == [1, 2]
         with listen(manager, seed=4) as fourth, pytest.raises(RefusalError, match="503"):
             await fourth.task
         with listen(manager, epochs=200):
@@ -77,7 +77,7 @@ async def test_the_queue_is_bounded_and_tells_each_its_place(monkeypatch):
             assert len(pool.runs) == 2, "a short job does not wait for the long ones"
         pool.runs[0].set_result(b"first")
         await settle()
-        assert json.loads(third.line) == {"status": "queued", "place": 1}
+        assert json.loads(third.status.line) == {"status": "queued", "place": 1}
         assert manager.cache[submission(seed=1).key] == b"first"
 
 

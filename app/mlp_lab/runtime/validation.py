@@ -14,14 +14,13 @@ from .refusals import RefusalError
 
 MOST_PROBLEMS = 3
 MOST_KEYS = 20_000  # The largest sound request has a fifth as many.
+MOST_LISTS, MOST_VALUES = 600_000, 4_000_000
 END_OF_KEY = re.compile(rb'"\s*:')
 
 
 def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:
     """The request in `body` and what it will cost, if it is sound and within the limits."""
-    # pydantic describes every unknown key before it gives up, at over a kilobyte for each.
-    if next(islice(END_OF_KEY.finditer(body), MOST_KEYS, None), None):
-        raise RefusalError(422, f"body: has over {MOST_KEYS:,} fields. Leave out the unknown ones.")
+    require_few_parts(body)
     try:
         request = model.model_validate_json(body)
     except ValidationError as error:
@@ -31,6 +30,19 @@ def parse(model: type[Request], body: bytes) -> tuple[Request, Cost]:
     if cost.excess:
         raise RefusalError(422, cost.excess)
     return request, cost
+
+
+def require_few_parts(body: bytes) -> None:
+    """Count before parsing, since each part takes far more memory than its few bytes of JSON.
+
+    pydantic also describes every unknown key before it gives up, at over a kilobyte for each.
+    """
+    if next(islice(END_OF_KEY.finditer(body), MOST_KEYS, None), None):
+        raise RefusalError(422, f"body: has over {MOST_KEYS:,} fields. Leave out the unknown ones.")
+    if body.count(b"[") + body.count(b"{") > MOST_LISTS:
+        raise RefusalError(422, f"body: has over {MOST_LISTS:,} lists and objects. Send less data.")
+    if body.count(b",") > MOST_VALUES:
+        raise RefusalError(422, f"body: has over {MOST_VALUES:,} values. Send less data.")
 
 
 def describe(problem: ErrorDetails, model: type[Request]) -> str:

@@ -25,34 +25,44 @@ INSTANT, QUICK, SHORT = 0.0003, 0.02, 2.0  # estimated seconds
 PROGRESS_RATE = 3_000_000  # bytes a second to all of a job's listeners, who may share one Wi-Fi
 
 
+class Status:
+    """The latest line about a job, which is its place in the queue or its progress."""
+
+    def __init__(self) -> None:
+        self.line = b""
+        self.changed: asyncio.Future[None] = asyncio.Future()
+
+    def report(self, line: bytes) -> None:
+        self.line = line
+        self.changed.set_result(None)
+        self.changed = asyncio.Future()
+
+    def report_place(self, place: int) -> None:
+        self.report(to_json({"status": "queued", "place": place}))
+
+
 class Job:
-    """One run and its listeners. It stops when the last of them leaves."""
+    """One run and its listeners. It stops when the last of them leaves.
+
+    Nothing that it holds refers back to it, so its result is freed without a garbage collection.
+    """
 
     task: asyncio.Task[bytes]
 
     def __init__(self, browser: str) -> None:
-        self.ticket = Ticket(browser, self.report_place)
+        self.status = Status()
+        self.ticket = Ticket(browser, self.status.report_place)
         self.listeners: list[bool] = []  # for each, whether it reads progress
-        self.line = b""
-        self.news: asyncio.Future[None] = asyncio.Future()
-
-    def report(self, line: bytes) -> None:
-        self.line = line
-        self.news.set_result(None)
-        self.news = asyncio.Future()
-
-    def report_place(self, place: int) -> None:
-        self.report(to_json({"status": "queued", "place": place}))
 
     async def progress(self) -> AsyncIterator[bytes]:
         """The latest line whenever there is one, until the end. A slow reader skips lines."""
         sent = b""
         while not self.task.done():
-            if self.line is sent:
-                events: list[asyncio.Future[Any]] = [self.news, self.task]
+            if self.status.line is sent:
+                events: list[asyncio.Future[Any]] = [self.status.changed, self.task]
                 await asyncio.wait(events, return_when=asyncio.FIRST_COMPLETED)
             else:
-                yield (sent := self.line)
+                yield (sent := self.status.line)
                 rest = len(sent) * sum(self.listeners) / PROGRESS_RATE
                 await asyncio.wait([self.task], timeout=rest)
 
@@ -129,7 +139,7 @@ class Jobs:
         begin = partial(compute.begin, name, submission.body, submission.files, most_seconds)
         async with lane.turn(job.ticket):
             lease = Lease("long run" if is_long else "short run", name)
-            return await self.pool.run(lease, begin, lambda: any(job.listeners), job.report)
+            return await self.pool.run(lease, begin, lambda: any(job.listeners), job.status.report)
 
     def forget(self, key: bytes, job: Job) -> None:
         if self.running.get(key) is job:

@@ -34,7 +34,7 @@ LIVE_SECONDS = 1  # After a call, the next is expected for so long.
 
 # Estimates are good to a factor of two, so these leave a margin over the limits on estimates.
 RUN_STEP_SECONDS, CALL_SECONDS = 2 * LIMIT.seconds, 10  # of processor time
-BUSY_BYTES, IDLE_BYTES = 1.5 * LIMIT.bytes, 0.5 * LIMIT.bytes
+BUSY_BYTES, IDLE_BYTES = 1.5 * LIMIT.bytes, 0.4 * LIMIT.bytes
 ASK_FOR_LESS = "Ask for a smaller network or less data."
 
 
