@@ -15,7 +15,8 @@ POOR_TICKS = """(stage) => [...stage.querySelectorAll(".axis")].flatMap((axis) =
   const labels = [...axis.querySelectorAll("text:not(.axis-label)")];
   const edge = axis.closest(".chart").getBoundingClientRect().left;
   return labels.flatMap((label, index) => {
-    const [text, box, before] = [label.textContent, label.getBoundingClientRect(), labels[index - 1]];
+    const [text, before] = [label.textContent, labels[index - 1]];
+    const box = label.getBoundingClientRect();
     if (box.left < edge - (axis.dataset.axis === "x" ? 8 : 1)) return `${text} sticks out`;
     if (!before || !axis.dataset.axis) return [];
     if (before.textContent === text) return `${text} repeats`;
