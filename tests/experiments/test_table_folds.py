@@ -167,6 +167,8 @@ def walk(step, rows=120):
         ("MS", {"Year": "%Y", "Month": "%B"}),
         ("MS", {"sale_yr": "%y", "sale_mo": "%b"}),
         ("D", {"Jahr": "%Y", "Monat": "%m", "Tag": "%d"}),
+        ("h", {"date": "%Y-%m-%d", "hr": "%H"}),
+        ("W-MON", {"year": "%G", "week": "%V"}),
         ("h", {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}),
     ],
 )
@@ -180,6 +182,12 @@ def test_parts_make_a_date_in_any_order_of_rows(step, parts):
     assert (result.validation.split, result.validation.date_columns) == ("time", [*parts])
     for train, held_out in zip(result.data.train, result.data.held_out, strict=True):
         assert frame.index[train].max() < frame.index[held_out].min()
+
+
+def test_a_week_beside_a_month_is_not_counted_twice():
+    dates, frame = walk("D", 400)
+    frame = frame.assign(year=dates.year, month=dates.month, week=dates.isocalendar().week.array)
+    assert read(frame).validation.date_columns == ["year", "month"]
 
 
 def test_the_last_value_is_the_row_before_when_row_order_is_declared_to_be_time():

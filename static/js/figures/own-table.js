@@ -32,7 +32,7 @@ function targetPicker({ result, state, set }) {
     const target = names[/** @type {HTMLSelectElement} */ (event.target).selectedIndex - 1];
     set({ ...ABOUT_TARGET, target, compare: true, stage: "compare" });
   };
-  return html`<label class="control target" ?data-wanted=${!chosen}><span class="label">Column to predict${state.file ? "" : ", in the Ames table"}</span>
+  return html`<label class="control target" ?data-wanted=${!chosen}><span class="label">${state.file ? "Column" : "Ames column"} to predict</span>
     <span class="inputs"><select aria-label="Column to predict" @change=${pick}>
       <option disabled .selected=${live(!chosen)}>Choose a column…</option>
       ${names.map((name) => html`<option .selected=${live(name === chosen)}>${name}</option>`)}

@@ -41,13 +41,19 @@ class DateSource:
 
     def read(self, frame: pd.DataFrame) -> Array:
         """Each row's date as a datetime64, with NaT where a part is missing or impossible."""
+        found = {
+            part: part_values(frame[name], part)
+            for part, name in self.parts.items()
+            if part != "date"
+        }
         if "date" in self.parts:
-            return frame[self.parts["date"]].to_numpy()
-        found = {part: part_values(frame[name], part) for part, name in self.parts.items()}
+            whole = frame[self.parts["date"]].to_numpy()
+            hours = np.nan_to_num(found.get("hour", 0)).astype(int)
+            return whole + hours * np.timedelta64(1, "h")
         year = found["year"]
         year = year + np.select([year < 69, year < 100], [2000, 1900])  # as strptime reads %y
         months = 12 * (year - 1970) + found.get("month", 3 * found.get("quarter", 1) - 2) - 1
-        days = found.get("day", 7 * found.get("week", 1) - 6) - 1
+        days = 7 * (found.get("week", 1) - 1) + found.get("day", 1) - 1
         minutes = 60 * (24 * days + found.get("hour", 0)) + found.get("minute", 0)
         is_known = ~np.isnan(months + minutes)
         start = np.where(is_known, months, 0).astype(int).astype("datetime64[M]")
@@ -81,13 +87,29 @@ def date_sources(frame: pd.DataFrame, columns: list[Column]) -> list[DateSource]
         if np.isfinite(part_values(cells, part)).sum() > IN_ORDER * cells.count():
             others = tuple(word for word in words if word not in named)
             families[others].setdefault(part, column.name)
-    whole = [DateSource({"date": each.name}) for each in columns if each.kind == "date"]
+    hour = {part: name for part, name in families[()].items() if part == "hour"}
+    whole = [
+        DateSource({"date": each.name} | ({} if has_hours(frame[each.name]) else hour))
+        for each in columns
+        if each.kind == "date"
+    ]
     # A lone "Year Built" describes the row, while a lone "Year" may say when it was recorded.
     return whole + [
-        DateSource({part: parts[part] for part in PARTS if part in parts})
+        DateSource(needed(parts))
         for others, parts in families.items()
         if "year" in parts and (len(parts) > 1 or not others)
     ]
+
+
+def has_hours(dates: pd.Series) -> bool:
+    return bool(np.any(in_days(dates.to_numpy()) % 1 > 0))
+
+
+def needed(parts: dict[str, str]) -> dict[str, str]:
+    """The parts in order, without any that another repeats or that has no day to belong to."""
+    period = next((part for part in ("month", "week", "quarter") if part in parts), "")
+    finer = ("day", "hour", "minute") if "day" in parts else ()
+    return {part: parts[part] for part in ("year", period, *finer) if part in parts}
 
 
 def in_days(dates: Array) -> Array:

@@ -86,6 +86,11 @@ def write(
             f"With all columns the downloads would pass {MOST_BYTES / 1e6:.0f} MB. "
             "To get that one too, send fewer rows at a time."
         )
+    if target.classes and count > 1 and len(set(values)) == 1:
+        notes.append(
+            f"The likeliest class is {quoted(str(values[0]))} in every row. "
+            "To rank the rows, use the probabilities."
+        )
     if fitted.diverged_at.any():
         warnings.append(f"Training blew up, so {quoted(target.name)} is not to be trusted.")
     first_rows = islice(
