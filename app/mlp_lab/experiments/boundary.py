@@ -67,16 +67,21 @@ class BoundaryRequest(Request):
     """The places along each side of the grid."""
     seed: fields.Seed = 0
 
+    def mapping_cost(self) -> cost.Cost:
+        """The grid is computed in pieces, so it takes time but next to no memory."""
+        architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
+        places = cost.passes(architecture, self.resolution**2, "resolution or hidden")
+        return cost.Cost(places.seconds, 0, places.lower)
+
     def cost(self) -> cost.Cost:
         architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
         points = len(self.dataset.labels) if isinstance(self.dataset, OwnPoints) else self.points
         train_points = max(1, round(points * (1 - self.test_share)))
         lower = "epochs or hidden, or raise batch_size"
-        places = cost.passes(architecture, self.resolution**2, "resolution or hidden")
         return (
             cost.training(architecture, train_points, self.batch_size, self.epochs, lower)
             + cost.passes(architecture, points, "hidden or the number of points")
-            + cost.Cost(places.seconds, 0, places.lower)
+            + self.mapping_cost()
             + cost.reply(self.resolution**2, "resolution")
             + cost.reply(architecture.parameter_count, "hidden")
             + cost.reply(8 * points, "the number of points", length=6)
@@ -119,16 +124,22 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
         seed=request.seed,
     )
     examples = plane.training_set()
+    mapping = request.mapping_cost().seconds / request.cost().seconds  # its share
     while state.epoch < request.epochs and not state.diverged:
         for _ in train_epoch_in_parts(state, recipe, *examples, steps_per_part=16):
-            yield Progress(state.epoch / request.epochs)
+            yield Progress((1 - mapping) * state.epoch / request.epochs)
 
     network = plane.on_raw_inputs(state.network)
+    pieces, mapped = [], 0
+    for piece in plane.grid_pieces(network, request.resolution):
+        pieces.append(piece)
+        mapped += len(piece)
+        yield Progress(1 - mapping * (1 - mapped / request.resolution**2))
     return BoundaryResult(
         **Training.ending(state.diverged_at),
         epochs_run=state.epoch,
         network=NetworkSpec.of(network),
-        grid=plane.grid(network, request.resolution),
+        grid=plane.grid_of(pieces, request.resolution),
         train_accuracy=plane.accuracy(network, test=False),
         test_accuracy=plane.accuracy(network, test=True),
         points=plane.points(),

@@ -1,6 +1,7 @@
 """The claim: how much gradient reaches the first layer depends on the activation."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -21,6 +22,9 @@ EXAMPLES = 8  # rows of input in each trial
 WEIGHTS_AT_ONCE = 2_000_000  # Trials are stacked until they hold this many weights.
 FLAT = 0.01  # A unit whose slope is under this is dead or saturated.
 BINS, REACH = 21, 3.15  # of the histograms, which span ±REACH root mean squares
+
+Drawn = tuple[Array, Array, Array]
+"""Weights (depth, trials, width, width), then each trial's inputs and top gradient."""
 
 
 class GradientNormsRequest(Request):
@@ -108,42 +112,49 @@ def run(request: GradientNormsRequest) -> Running[GradientNormsResult]:
     """
     kept: dict[ActivationName, list[Trials]] = {name: [] for name in request.activations}
     for start in range(0, request.trials, request.stacked):
-        weights, inputs, top = weights_and_ends(
-            request, range(request.trials)[start:][: request.stacked]
-        )
+        progress = Progress(start / request.trials)
+        stack = range(request.trials)[start:][: request.stacked]
+        for drawn in weights_and_ends(request, stack):  # noqa: B007
+            yield progress
+        weights, inputs, top = drawn
         for name, trials in kept.items():
             trials.append(measure(flow(list(weights), ACTIVATIONS[name], inputs, top)))
-            yield Progress(start / request.trials)
-        del weights
+            yield progress
+        del drawn, weights
     profiles = [profile(name, trials) for name, trials in kept.items()]
     verdict = judge(profiles, request)
     return GradientNormsResult(**dict(profiles[0]), compared=profiles[1:], verdict=verdict)
 
 
-def weights_and_ends(request: GradientNormsRequest, trials: range) -> tuple[Array, Array, Array]:
+def weights_and_ends(request: GradientNormsRequest, trials: range) -> Iterator[Drawn]:
     """Dragging the scale changes nothing but `std`, so the last standard draws are used again."""
     sizes = request.depth, request.width, request.seed, trials
     if request.init.scheme != "normal" or request.depth * request.width**2 > WEIGHTS_AT_ONCE:
-        return draw(request.init.build(), *sizes)
-    weights, inputs, top = last_drawn(Initialization("normal", std=1), *sizes)
-    return request.init.std * weights, inputs, top
+        yield from draw(request.init.build(), *sizes)
+    else:
+        weights, inputs, top = standard_draws(*sizes)
+        yield request.init.std * weights, inputs, top
 
 
 def draw(
     initialization: Initialization, depth: int, width: int, seed: int, trials: range
-) -> tuple[Array, Array, Array]:
-    """Weights (depth, trials, width, width), then each trial's inputs and top gradient."""
+) -> Iterator[Drawn]:
+    """Yields the same arrays after each matrix, so that a run can pause. The last are complete."""
     weights = np.empty((depth, len(trials), width, width))
     ends = np.empty((2, len(trials), EXAMPLES, width))
+    drawn = weights, ends[0], ends[1]
     for trial, number in enumerate(trials):
         random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(number,)))
         ends[:, trial] = random.standard_normal((2, EXAMPLES, width))
         for layer in weights:
             layer[trial] = initialization.weights(width, width, random)
-    return weights, ends[0], ends[1]
+            yield drawn
 
 
-last_drawn = lru_cache(maxsize=1)(draw)
+@lru_cache(maxsize=1)
+def standard_draws(depth: int, width: int, seed: int, trials: range) -> Drawn:
+    *_, drawn = draw(Initialization("normal", std=1), depth, width, seed, trials)
+    return drawn
 
 
 def measure(seen: Flow) -> Trials:

@@ -1,5 +1,6 @@
 """Classifying points on the plane: the data, the probability map and the score."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -101,12 +102,20 @@ class Plane:
         return float(np.mean(guesses == self.labels[chosen]))
 
     def grid(self, raw: Network, resolution: int, digits: int = 15) -> Grid:
-        x, y = np.linspace(self.bounds[0], self.bounds[1], resolution).T
-        places = grid_places(x, y)
-        # In pieces, so that memory does not grow with resolution² × width.
-        pieces = np.array_split(places, len(places) // 1024 + 1)
-        each = np.concatenate([probabilities(raw, piece) for piece in pieces])
-        each = each.reshape(resolution, resolution, -1)
+        return self.grid_of(list(self.grid_pieces(raw, resolution)), resolution, digits)
+
+    def grid_axes(self, resolution: int) -> Array:
+        return np.linspace(self.bounds[0], self.bounds[1], resolution).T
+
+    def grid_pieces(self, raw: Network, resolution: int) -> Iterator[Array]:
+        """The probabilities a piece at a time, which bounds the memory and lets a run pause."""
+        places = grid_places(*self.grid_axes(resolution))
+        for piece in np.array_split(places, len(places) // 1024 + 1):
+            yield probabilities(raw, piece)
+
+    def grid_of(self, pieces: list[Array], resolution: int, digits: int = 15) -> Grid:
+        x, y = self.grid_axes(resolution)
+        each = np.concatenate(pieces).reshape(resolution, resolution, -1)
         return Grid(
             x=x.tolist(),
             y=y.tolist(),
