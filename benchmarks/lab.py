@@ -34,6 +34,8 @@ def serve(*options: str, command: Sequence[str] = COMMAND, **popen: Any) -> Iter
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed(), args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=installed(), args=["--disable-quic", *flags]
+        )

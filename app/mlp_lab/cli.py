@@ -7,8 +7,18 @@ import re
 import sys
 from importlib.metadata import version
 
-MOST_WORKERS = 60  # Windows can wait on no more processes than this.
+MOST_WORKERS = 60
 ZALANDO = "http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"
+
+
+def host_name(text: str) -> str:
+    """The name as a browser sends it: in lower case, and with accents encoded."""
+    name = text.encode("idna").decode().lower().removesuffix(".")
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name):
+        raise argparse.ArgumentTypeError(
+            "must be a name such as lab.school.example, with no https://, port or path"
+        )
+    return name
 
 
 def parser() -> argparse.ArgumentParser:
@@ -28,6 +38,14 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--prefix", default="", metavar="/PATH", help="the path under which a proxy serves the lab"
+    )
+    parser.add_argument(
+        "--public-name",
+        action="append",
+        default=[],
+        type=host_name,
+        metavar="NAME",
+        help="a name of the lab besides this machine's own, such as a proxy's; may be repeated",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
@@ -77,6 +95,8 @@ def main() -> None:
         download_fashion_mnist(options.download_fashion_mnist)
         return
 
+    # NumPy's BLAS on macOS ignores threadpoolctl, and reads this when NumPy is imported.
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     gc.disable()  # Start-up makes no garbage, and `serve` turns collection back on.
     from .web.server import serve
 
@@ -87,4 +107,5 @@ def main() -> None:
         open_browser=not options.no_browser,
         classroom=options.classroom,
         prefix=options.prefix,
+        public_names=options.public_name,
     )

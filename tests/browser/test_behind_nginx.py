@@ -11,28 +11,58 @@ from pathlib import Path
 import httpx2
 import psutil
 import pytest
+import trustme
 from playwright.sync_api import expect
 
-from benchmarks.lab import serve
+from benchmarks.lab import chromium, serve
 from scripts.ensure_nginx import installed
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text(encoding="utf-8")
+NAME = "lab.school.example"
+POST_BLINDLY = "(url) => fetch(url, { method: 'POST', mode: 'no-cors', body: '{}' })"
 TABLE = "a,b,y\n" + "".join(f"{n % 7},{n % 5},{n % 7 + n / 50}\n" for n in range(60))
 TEMPORARY = ("client_body", "proxy", "fastcgi", "scgi", "uwsgi")
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """A browser in which the school's name leads to this machine."""
+    with chromium(f"--host-resolver-rules=MAP {NAME} 127.0.0.1") as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, allowed_errors):
+    """A page that accepts the test's own certificate. Any console error fails the test."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(ignore_https_errors=True, permissions=permissions) as context:
+        page, faults = context.new_page(), []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        yield page
+    assert [text for text in faults if not any(part in text for part in allowed_errors)] == []
+
+
 @pytest.fixture
 def school(tmp_path):
-    """The lab's address, its servers, and nginx's log of which server answered what."""
+    """nginx's two ports, the servers, and nginx's log of which server answered what."""
     (site,) = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    commands = re.findall(r"^mlp-lab (.+) --port (\d+) &$", MANUAL, re.MULTILINE)
+    certificate = trustme.CA().issue_cert(NAME)
+    certificate.cert_chain_pems[0].write_to_path(tmp_path / "fullchain.pem")
+    certificate.private_key_pem.write_to_path(tmp_path / "privkey.pem")
     with ExitStack() as stack:
-        servers = [stack.enter_context(serve("--prefix", "/mlp", "--workers", "1")) for _ in "ab"]
-        for server, number in zip(servers, (8001, 8002), strict=True):
-            site = site.replace(f"127.0.0.1:{number}", server.url.removeprefix("http://"))
-        site = site.replace("listen 80;", f"listen 127.0.0.1:{port};")
-        site = site.replace("access_log off;", "access_log log landed;")
+        servers = []
+        for options, number in commands:
+            servers.append(stack.enter_context(serve(*options.split(), "--workers", "1")))
+            site = site.replace(f"127.0.0.1:{number}", servers[-1].url.removeprefix("http://"))
+        loopback = ("127.0.0.1", 0)
+        with socket.create_server(loopback) as first, socket.create_server(loopback) as second:
+            ports = {80: first.getsockname()[1], 443: second.getsockname()[1]}
+        for usual, free in ports.items():
+            site = site.replace(f"listen {usual}", f"listen 127.0.0.1:{free}")
+        site = site.replace("/etc/ssl/mlp-lab", str(tmp_path))
+        site = site.replace("access_log off; ", "access_log log landed;")
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid pid; error_log errors; events {} http {"
             + "log_format landed '$upstream_addr $request_method $uri';"
@@ -45,11 +75,12 @@ def school(tmp_path):
         while not (tmp_path / "pid").exists():
             assert nginx.poll() is None
             time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}/mlp", servers, tmp_path / "log"
+        yield ports, servers, tmp_path / "log"
 
 
 def test_pages_streams_and_uploads_work_on_either_server(school, page, figure, allowed_errors):
-    url, servers, log = school
+    ports, servers, log = school
+    url = f"https://{NAME}:{ports[443]}/mlp"
     page.goto(url)
     expect(page.locator("figure")).to_have_attribute("data-state", "ready")
     page.get_by_role("link", name="The lab").click()
@@ -59,7 +90,17 @@ def test_pages_streams_and_uploads_work_on_either_server(school, page, figure, a
     page.goto(f"{url}/docs")
     expect(page.get_by_text("/api/v1/forward", exact=True)).to_be_visible()
 
-    with httpx2.Client(base_url=url, timeout=60, trust_env=False) as client:
+    with httpx2.Client(
+        base_url=url.replace(NAME, "127.0.0.1"),
+        headers={"Host": f"{NAME}:{ports[443]}"},
+        verify=False,
+        timeout=60,
+        trust_env=False,
+    ) as client:
+        plain = client.get(f"http://127.0.0.1:{ports[80]}/mlp/lab?present")
+        assert plain.headers["location"] == f"https://{NAME}/mlp/lab?present"
+        for foreign in ({"Host": "other.example"}, {"Origin": "https://other.example"}):
+            assert client.post("/api/v1/forward", json={}, headers=foreign).status_code == 403
         assert client.get("/openapi.json").json()["servers"] == [{"url": "/mlp"}]
         assert client.get("/lab/").headers["location"] == f"{url}/lab"
         assert client.get(f"/lab?long={'x' * 9000}").is_success
@@ -82,6 +123,18 @@ def test_pages_streams_and_uploads_work_on_either_server(school, page, figure, a
     for part in ("/static/", "/api/v1/table-evaluation"):
         assert len({server for server, *_, path in landed if part in path}) == 2
     assert all(path.startswith("/mlp") for *_, path in landed)
+
+    # A course site on HTTPS can embed a figure, but cannot call the API itself.
+    course = f"https://127.0.0.1:{ports[443]}/course"
+    frame = f'<link rel="icon" href="data:,"><iframe src="{url}/figure/width?embed"></iframe>'
+    page.route(course, lambda route: route.fulfill(body=frame, content_type="text/html"))
+    page.context.grant_permissions(["local-network-access"])
+    page.goto(course)
+    expect(page.frame_locator("iframe").locator("figure")).to_have_attribute("data-state", "ready")
+    allowed_errors.append("403")
+    with page.expect_response(f"{url}/api/v1/forward") as sent:
+        page.evaluate(POST_BLINDLY, f"{url}/api/v1/forward")
+    assert sent.value.status == 403
 
     # A live run outlives the server that it is on.
     allowed_errors.append("WebSocket")

@@ -1,8 +1,11 @@
 """Static files, and the headers on every response."""
 
+import mimetypes
+
 import pytest
 
 from mlp_lab.folders import STATIC
+from mlp_lab.web.assets import load
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
@@ -15,6 +18,15 @@ def test_a_file_arrives_whole_and_is_not_sent_again(client, encoding):
     headers["If-None-Match"] = reply.headers["etag"]
     assert client.get("/static/vendor/draw.js", headers=headers).status_code == 304
     assert client.get("/static/js/page.js", headers=headers).status_code == 200
+
+
+def test_no_type_comes_from_the_system(monkeypatch):
+    expected = mimetypes.MimeTypes().types_map[True] | {".js": "text/javascript"}
+    expected[".woff2"] = "font/woff2"
+    files = {file.suffix: file for file in STATIC.rglob("*.*") if not file.name.endswith(".d.ts")}
+    for suffix, file in files.items():
+        monkeypatch.setitem(mimetypes.types_map, suffix, "application/x-wrong")
+        assert load(file, 0)[1] == expected[suffix]
 
 
 @pytest.mark.parametrize("path", ["", "js", "none.js", "%2e%2e/README.md", "%00", "x" * 300])

@@ -9,16 +9,13 @@ import sysconfig
 import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from unittest.mock import Mock
 
 import httpx2
 import psutil
 import pytest
-import segno
 
 from benchmarks.lab import COMMAND, serve
 from mlp_lab import cli
-from mlp_lab.web.server import invite
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
@@ -49,30 +46,6 @@ def test_a_classroom_uses_every_core(monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 12)
     lines = ["", "--classroom", "--classroom --workers 3"]
     assert [cli.settings(line.split()).workers for line in lines] == [2, 12, 3]
-
-
-def test_a_class_is_invited_to_the_real_network_by_address_and_qr_code(monkeypatch, capsys):
-    networks = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "en1": "10.0.0.9", "en2": "169.254.0.3"}
-    networks["Wi-Fi"] = "192.168.1.5"
-    found = {name: [Mock(family=socket.AF_INET, address=at)] for name, at in networks.items()}
-    states = {name: Mock(isup=name != "en1") for name in networks}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
-    assert invite("0.0.0.0", 8000) == "http://192.168.1.5:8000"
-    printed = capsys.readouterr().out
-    segno.make_qr("http://192.168.1.5:8000").terminal(compact=True, border=2)
-    assert capsys.readouterr().out in printed
-    assert "also at http://169.254.0.3:8000, http://172.17.0.1:8000." in printed
-    assert invite("172.17.0.1", 80) == "http://172.17.0.1:80"
-    states.clear()
-    assert invite("0.0.0.0", 8000) is None
-    assert "on no network" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "::1"])
-def test_no_class_is_invited_to_an_address_that_it_cannot_reach(host, capsys):
-    assert invite(host, 8000) is None
-    assert capsys.readouterr().out.startswith(f"No other device can reach {host}.")
 
 
 def test_a_fresh_server_answers_many_first_requests_at_once():

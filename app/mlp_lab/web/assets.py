@@ -1,7 +1,6 @@
 """How the static files are served."""
 
 import hashlib
-import mimetypes
 import stat
 from contextlib import suppress
 from functools import lru_cache
@@ -14,9 +13,15 @@ from starlette.staticfiles import StaticFiles
 
 from mlp_lab.folders import STATIC
 
-# Windows takes these from its registry, where .js is often text/plain, which stops modules.
-mimetypes.add_type("text/javascript", ".js")
-mimetypes.add_type("font/woff2", ".woff2")
+# Python's `mimetypes` reads the Windows registry, where any program may have put a wrong type.
+# A browser ignores a script, a style sheet or a drawing that comes with one.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".woff2": "font/woff2",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -33,7 +38,7 @@ def locate(path: str) -> Path:
 def load(file: Path, modified: int) -> tuple[bytes, str, str]:
     """Its content, type and ETag. The tag is the same on every server behind a proxy."""
     content = file.read_bytes()
-    media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
+    media_type = MEDIA_TYPES.get(file.suffix, "application/octet-stream")
     return content, media_type, f'"{hashlib.sha256(content).hexdigest()[:24]}"'
 
 

@@ -1,7 +1,6 @@
-"""Take a port, say where the lab is, and serve it until Ctrl-C."""
+"""Say where the lab is and who can reach it, and serve it until Ctrl-C."""
 
 import asyncio
-import errno
 import gc
 import socket
 import sys
@@ -13,40 +12,15 @@ import segno
 import uvicorn
 
 from . import addresses
+from .access import with_access_check
+from .addresses import EVERY_NETWORK
 from .app import create_app
+from .listener import allow_many_connections, listen
+from .prefix import with_prefix
 
-EVERY_NETWORK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this machine reaches each
-OPEN_FILES = 10_240
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            sys.exit(
-                f"Port {port} is already in use. "
-                f"Stop the program that has it, or choose another: mlp-lab --port {port + 1}"
-            )
-        sys.exit(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
-        )
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if sys.platform == "linux":  # Drop a client that has accepted no data for a minute.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
-    return listener
-
-
-def allow_many_connections() -> None:
-    """A browser opens six. macOS allows a process 256 files unless it asks for more."""
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if allowed != resource.RLIM_INFINITY and allowed < OPEN_FILES:
-            wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+# On Windows, asyncio's default loop stops listening for good when one client resets while it
+# connects (python/cpython#93821), and its selector loop holds only 512 sockets.
+EVENT_LOOP = "winloop:new_event_loop" if sys.platform == "win32" else "auto"
 
 
 class Server(uvicorn.Server):
@@ -60,36 +34,47 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def invite(host: str, port: int) -> str | None:
-    """Print how a class joins, and return the address that it should use."""
-    if addresses.is_loopback(host):
-        print(f"No other device can reach {host}. To let a class in, leave out --host.")
-        return None
+def invite(host: str, port: int, *, classroom: bool) -> str | None:
+    """Print how other devices join a lab that is open to them, and return their address."""
     hosts = addresses.on_local_networks() if host in EVERY_NETWORK else [host]
     if not hosts:
-        print("This machine is on no network. Join the room's Wi-Fi, then start the lab again.")
+        print(
+            "The lab is open to every network, but this computer is on none. "
+            "Join the room's Wi-Fi, then start the lab again."
+        )
         return None
     first, *others = (addresses.url(each, port) for each in hosts)
-    print(f"\nAnyone on this network can join at {first}\n")
-    if (sys.stdout.encoding or "").lower() == "utf-8":  # Others lack the block characters.
-        segno.make_qr(first).terminal(sys.stdout, compact=True, border=2)
-    print(f"\nTo put this code on screen, open {first}/join")
+    print(f"Anyone on this network can join at {first}")
+    if classroom:
+        if (sys.stdout.encoding or "").lower() == "utf-8":  # Others lack the block characters.
+            print()
+            segno.make_qr(first).terminal(sys.stdout, compact=True, border=2)
+        print(f"\nTo put this address on screen, open {first}/join")
     if others:
-        print(f"This machine is also at {', '.join(others)}. Choose an address with --host.")
+        print(f"The lab is also open at {', '.join(others)}. Choose one address with --host.")
     return first
 
 
 def serve(
-    host: str, port: int, workers: int, *, open_browser: bool, classroom: bool, prefix: str
+    host: str,
+    port: int,
+    workers: int,
+    *,
+    open_browser: bool,
+    classroom: bool,
+    prefix: str,
+    public_names: list[str],
 ) -> None:
     allow_many_connections()
     listener = listen(host, port)
-    port = listener.getsockname()[1]
+    # Who can connect follows from the address that was bound, however --host spelled it.
+    bound, port = listener.getsockname()[:2]
+    host = bound if bound in EVERY_NETWORK else host
     url = addresses.url(EVERY_NETWORK.get(host, host), port)
     app = create_app(workers)
     config = uvicorn.Config(
-        app,
-        root_path=prefix,
+        with_access_check(with_prefix(app, prefix), host, public_names),
+        loop=EVENT_LOOP,
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=1,
@@ -97,12 +82,18 @@ def serve(
     gc.freeze()  # What exists now lives for good, so no later collection need pause to scan it.
     gc.enable()
     print(f"MLP Lab is at {url} (Ctrl-C stops it)")
-    if classroom:
-        app.state.room_address = invite(host, port)
-        url += "/join"
+    if not addresses.is_loopback(bound):
+        app.state.room_address = invite(host, port, classroom=classroom)
+    elif classroom:
+        print(f"No other device can reach {host}. To let a class in, leave out --host.")
+    elif not public_names:
+        print("Only this computer can reach it. To let a class in, add --classroom.")
+    if public_names:
+        print(f"It also answers whoever reaches it as {' or '.join(public_names)}.")
     sys.stdout.flush()
     if open_browser:
+        page = url + prefix + ("/join" if classroom else "/")
         # The port already queues connections, so the browser cannot arrive too early.
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])
