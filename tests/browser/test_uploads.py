@@ -75,3 +75,20 @@ def test_markup_in_a_file_stays_text_in_the_code_and_the_saved_picture(page, fig
     picture = ElementTree.parse(saved.value.path()).getroot()
     assert MARKUP in " ".join(picture.itertext())
     assert picture.find(".//{*}img") is None
+
+
+def choose_file(own, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    own.root.locator(".drop-zone[data-field=file] input").set_input_files(file)
+    return own.ready().root.locator(".column-table")
+
+
+def test_a_code_page_and_a_marker_can_be_corrected(figure):
+    own = figure("own-table")
+    rows = "".join(f"{n * n % 17};{['NA', 'EU', 'AS'][n % 3]}\n" for n in range(30))
+    table = choose_file(own, "a.csv", f"größe;region\n{rows}".encode("mac-roman"))
+    expect(table).to_contain_text("“NA” is read as a category")
+    own.click("Read as a gap")
+    expect(table).to_contain_text("10 gaps")
+    own.choose("Encoding", "mac-roman")
+    expect(table.get_by_role("rowheader").first).to_contain_text("größe")

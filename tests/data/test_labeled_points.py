@@ -38,6 +38,14 @@ def test_encodings(encoding):
     )
 
 
+@pytest.mark.parametrize("classes", [["EU", "NA"], ["+", "-"], ["AS", "EU", "NA"]], ids=str)
+def test_na_and_a_dash_can_be_classes(classes):
+    rows = "".join(f"{at}.5,{at % 5},{label}\n" for at, label in enumerate(classes * 4))
+    points = read(f"x,y,c\n{rows}".encode())
+    assert (points.classes, len(points.labels)) == (classes, 4 * len(classes))
+    assert "was read as a class" in points.notes[0]
+
+
 def test_numeric_labels_keep_their_order():
     assert read(b"1,2,10\n3,4,-1\n5,6,2\n7,8,10.0\n").labels == [2, 0, 1, 2]
 

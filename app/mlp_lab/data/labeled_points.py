@@ -2,18 +2,18 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .tables.cells import is_missing, is_number, number
-from .tables.decoding import decode
+from .tables.decimal_marks import FileMark, column_mark_of, file_mark_of
+from .tables.gaps import is_numeric, marker_is_value, markers_among_numbers
 from .tables.grid import find_grid
-from .tables.marks import Custom, custom_of, marking_of
 from .tables.pauses import at_once
-from .tables.table import Row, UnreadableError
+from .tables.separated import separated
+from .tables.table import Row, UnreadableError, folded
 
 MOST_POINTS, MOST_CLASSES = 2000, 5
 LABEL_NAME = re.compile("label|class|target|species|category|group", re.IGNORECASE)
@@ -33,7 +33,7 @@ class LabeledPoints:
 def choose(header: list[str], rows: list[Row]) -> list[int]:
     """The label is a column with few values. The first two of numbers are x and y."""
     columns = [[cells[at] for _, cells in rows] for at in range(len(header))]
-    filled = [[cell for cell in column if not is_missing(cell)] for column in columns]
+    filled = [[cell for cell in column if cell] for column in columns]
     used = [at for at, cells in enumerate(filled) if cells]
     if len(used) < 3:
         empty = next((name for at, name in enumerate(header) if at not in used), None)
@@ -59,16 +59,18 @@ def choose(header: list[str], rows: list[Row]) -> list[int]:
     return [*(measured if len(measured) >= 2 else numeric)[:2], label]
 
 
-def numbers(name: str, cells: list[tuple[int, str]], custom: Custom) -> tuple[list[float], str]:
+def numbers(
+    name: str, cells: list[tuple[int, str]], file_mark: FileMark
+) -> tuple[list[float], str]:
     """A column's values, all with one decimal mark, and a note if the mark was in doubt."""
-    marking, values = marking_of([cell for _, cell in cells], custom), []
+    decimal, values = column_mark_of([cell for _, cell in cells], file_mark), []
     for line, cell in cells:
-        value = number(cell, marking.mark)
+        value = number(cell, decimal.mark)
         if value is None or abs(value) > 1e29:
             fault = "is not a number" if not is_number(cell) else "is unlike the numbers around it"
             raise UnreadableError(f"Line {line}: “{cell[:40]}” in {name} {fault}. Correct it.")
         values.append(value)
-    return values, marking.doubt and f"In {name}, {marking.doubt}, write it so."
+    return values, decimal.doubt and f"In {name}, {decimal.doubt}, write it so."
 
 
 def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
@@ -76,7 +78,7 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
     keys: list[tuple[float, str]] = []
     for cell in cells:
         value = number(cell.replace(",", "."), "point")
-        keys.append((math.inf, cell.casefold().rstrip(".")) if value is None else (value, ""))
+        keys.append((math.inf, folded(cell).rstrip(".")) if value is None else (value, ""))
     spelled = dict(zip(reversed(keys), reversed(cells), strict=True))
     order = sorted(spelled)
     names = [spelled[key][:80] for key in order]
@@ -88,27 +90,43 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
     return [order.index(key) for key in keys], names
 
 
+def blank_gaps(names: list[str], columns: list[list[str]]) -> list[list[str]]:
+    """Empties the cells that are gaps. Returns each column's notes on markers that are values."""
+    distinct = [list(dict.fromkeys(column)) for column in columns]
+    samples = [[cell for cell in cells[:200] if not is_missing(cell)] for cells in distinct]
+    markers = [list(filter(is_missing, cells)) for cells in distinct]
+    known_gaps = markers_among_numbers(zip(samples, markers, strict=True))
+    notes = []
+    for name, column, sample, found in zip(names, columns, samples, markers, strict=True):
+        kept = [each for each in found if marker_is_value(each, sample, known_gaps)]
+        is_amount = bool(kept) and is_numeric(sample)
+        meanings = dict.fromkeys(found, "") | {each: "0" if is_amount else each for each in kept}
+        column[:] = [meanings.get(cell, cell) for cell in column]
+        meaning = "zero" if is_amount else "a class"
+        notes.append([f"In {name}, “{each}” was read as {meaning}." for each in kept])
+    return notes
+
+
 def read(content: bytes, wanted: Sequence[int] | None = None) -> LabeledPoints:
     """`wanted` gives the columns of x, y and the label, counted from 0."""
-    from .tables.separated import separated  # CleverCSV is slow to load.
-
-    source = separated(unicodedata.normalize("NFKC", decode(content)))
+    source = separated(content)
     grid = at_once(find_grid(source))
     columns = [np.concatenate(pieces).tolist() for pieces in grid.columns]
+    remarks = blank_gaps(grid.names, columns)
     header = [name[:80] for name in grid.names]
     rows = list(zip(grid.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True))
-    custom = at_once(custom_of([cells[:200] for cells in columns], source.separator))
+    file_mark = at_once(file_mark_of([cells[:200] for cells in columns], source.separator))
     chosen = list(wanted or choose(header, rows))
     if max(chosen) >= len(header):
         raise UnreadableError(f"There are only {len(header)} columns, counted from 0.")
-    gaps = {line for line, cells in rows if any(is_missing(cells[at]) for at in chosen)}
+    gaps = {line for line, cells in rows if not all(cells[at] for at in chosen)}
     rows = [row for row in rows if row[0] not in gaps]
     (xs, x_note), (ys, y_note) = (
-        numbers(header[at], [(line, cells[at]) for line, cells in rows], custom)
+        numbers(header[at], [(line, cells[at]) for line, cells in rows], file_mark)
         for at in chosen[:2]
     )
     labels, classes = classes_of(header[chosen[2]], [cells[chosen[2]] for _, cells in rows])
-    notes = [*grid.notes, x_note, y_note]
+    notes = [*grid.notes, *(note for at in chosen for note in remarks[at]), x_note, y_note]
     if gaps:
         lines = "1 line" if len(gaps) == 1 else f"{len(gaps):,} lines"
         notes.append(f"Left out {lines} with a missing value, starting at line {min(gaps)}.")

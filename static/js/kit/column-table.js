@@ -2,14 +2,32 @@
 /** @import {Scene} from "./types.js" */
 import { html, live, nothing } from "../../vendor/draw.js";
 import { control } from "./controls.js";
+import { NO_CORRECTIONS, resetsOf } from "./drop-zone.js";
 import { count, number } from "./format.js";
 
 /**
  * The server's `Report`.
- * @typedef {{rows: number, columns: any[], layout: string, notes: string[]}} Report
+ * @typedef {{rows: number, columns: any[], layout: string, notes: string[],
+ *   encoding?: string | null, sheet?: string | null, sheets?: string[]}} Report
  */
 
 const KINDS = ["number", "category", "date", "ignored"];
+const ENCODINGS = {
+  auto: "As detected",
+  cp1252: "Western European (Windows-1252)",
+  cp1250: "Central European (Windows-1250)",
+  cp1251: "Cyrillic (Windows-1251)",
+  cp1253: "Greek (Windows-1253)",
+  cp1254: "Turkish (Windows-1254)",
+  cp1255: "Hebrew (Windows-1255)",
+  cp1256: "Arabic (Windows-1256)",
+  cp1257: "Baltic (Windows-1257)",
+  gb18030: "Simplified Chinese (GB18030)",
+  cp950: "Traditional Chinese (Windows-950)",
+  cp932: "Japanese (Windows-932)",
+  cp949: "Korean (Windows-949)",
+  "mac-roman": "Western European (Mac)",
+};
 const CHOICES = {
   date_order: {
     title: "01/02/2024 is",
@@ -21,38 +39,86 @@ const CHOICES = {
     enum: ["auto", "point", "comma"],
     labels: { auto: "As detected", point: "1.5", comma: "1,5" },
   },
+  encoding: { title: "Encoding", enum: Object.keys(ENCODINGS), labels: ENCODINGS },
 };
 
 /**
- * The choice of day or month first, or of the decimal mark. It needs no report, so it can also
- * answer a refusal.
+ * The choice of day or month first, of the decimal mark, or of the encoding.
  * @param {Pick<Scene, "state" | "set">} scene
  * @param {keyof typeof CHOICES} name
  */
-export const readingChoice = ({ state, set }, name) =>
-  control(CHOICES[name], state.corrections[name], (value) =>
-    set({ [`corrections.${name}`]: value }),
+export const readingChoice = (scene, name) =>
+  control(CHOICES[name], scene.state.corrections[name], (value) =>
+    name === "encoding"
+      ? reread(scene, name, value)
+      : scene.set({ [`corrections.${name}`]: value }),
   );
+
+/**
+ * Another sheet or encoding brings other column names, so all that names a column is forgotten.
+ * @type {(scene: Pick<Scene, "state" | "set">, name: "encoding" | "sheet", value: string) => void}
+ */
+const reread = ({ state, set }, name, value) =>
+  set({ ...resetsOf(state.file), corrections: { ...NO_CORRECTIONS, [name]: value } });
+
+/**
+ * The choices that may mend a file that was refused, and so has no report.
+ * @param {Pick<Scene, "state" | "set">} scene
+ */
+export function refusalChoices(scene) {
+  const { file, corrections } = scene.state;
+  const sheet = html`<label class="control"><span class="label">Sheet</span>
+    <span class="inputs"><input type="text" placeholder="The fullest" .value=${corrections.sheet}
+      @change=${(/** @type {any} */ event) => reread(scene, "sheet", event.target.value)}></span></label>`;
+  return html`${readingChoice(scene, "date_order")} ${readingChoice(scene, "decimal_mark")}
+    ${/\.xls.$/i.test(file?.name) ? sheet : readingChoice(scene, "encoding")}`;
+}
+
+/** @type {(scene: Pick<Scene, "state" | "set">, report: Report) => unknown} */
+function sheetChoice(scene, { sheet, sheets = [] }) {
+  if (sheets.length < 2) return nothing;
+  const labels = Object.fromEntries(sheets.map((name) => [name, name]));
+  return control({ title: "Sheet", enum: sheets, labels }, sheet, (name) =>
+    reread(scene, "sheet", name),
+  );
+}
+
+/**
+ * Says whether a code such as −999 or a marker such as NA is a gap, with a button to reverse that.
+ * @type {(text: string, column: string, isGap: boolean, meaning: string, flip: () => void) => unknown}
+ */
+function gapDecision(text, column, isGap, meaning, flip) {
+  const action = isGap ? "Undo" : "Read as a gap";
+  return html`<span class="code">${text} is read as ${isGap ? "a gap" : meaning}.
+    <button aria-label="${action}: ${text} in ${column}" @click=${flip}>${action}</button></span>`;
+}
+
+/** @type {(scene: Pick<Scene, "state" | "set">, column: any) => unknown[]} */
+function gapDecisions({ state, set }, { name, kind, markers, missing_code: code }) {
+  const { keep_codes: kept, gap_markers: chosen } = state.corrections;
+  const own = Object.hasOwn(chosen, name) ? chosen[name] : {};
+  const decisions = markers.map((/** @type {any} */ { text, is_gap: isGap }) =>
+    gapDecision(`“${text}”`, name, isGap, kind === "number" ? "zero" : "a category", () =>
+      set({ "corrections.gap_markers": { ...chosen, [name]: { ...own, [text]: !isGap } } }),
+    ),
+  );
+  if (code === null) return decisions;
+  const isGap = !kept.includes(name);
+  const others = kept.filter((/** @type {string} */ each) => each !== name);
+  const flip = () => set({ "corrections.keep_codes": isGap ? [...others, name] : others });
+  return [...decisions, gapDecision(number(code, 9), name, isGap, "a value", flip)];
+}
 
 /** @type {(scene: Pick<Scene, "state" | "set">, column: any, rows: number, role?: string) => unknown} */
 function row({ state, set }, column, rows, role) {
-  const { name, gaps, missing_code: code } = column;
-  const { kinds, keep_codes: kept } = state.corrections;
+  const { name, gaps } = column;
+  const { kinds } = state.corrections;
   const kind = Object.hasOwn(kinds, name) ? kinds[name] : column.kind;
   /** @param {Event} event */
   const correct = (event) => {
     const { value } = /** @type {HTMLSelectElement} */ (event.target);
     set({ "corrections.kinds": { ...kinds, [name]: value } });
   };
-  const isKept = kept.includes(name);
-  const flipped = isKept
-    ? kept.filter((/** @type {string} */ each) => each !== name)
-    : [...kept, name];
-  const undo = () =>
-    html`<span class="code">${number(code, 9)} is ${isKept ? "kept as a value" : "read as a gap"}.
-      <button aria-label="${isKept ? "Read as a gap" : "Undo"}: ${number(code, 9)} in ${name}"
-        @click=${() => set({ "corrections.keep_codes": flipped })}
-        >${isKept ? "Read as a gap" : "Undo"}</button></span>`;
   return html`<tr data-kind=${kind}>
     <th scope="row">${name}${role ? html` <mark>${role}</mark>` : nothing}
       <small>${column.examples.join(" · ")}</small></th>
@@ -61,7 +127,7 @@ function row({ state, set }, column, rows, role) {
     )}</select></td>
     <td class="gaps">${gaps ? count(gaps, "gap") : "no gaps"}
       <i style="--share: ${gaps / rows}"></i></td>
-    <td class="why">${column.why} ${code === null ? nothing : undo()}</td>
+    <td class="why">${column.why} ${gapDecisions({ state, set }, column)}</td>
   </tr>`;
 }
 
@@ -87,6 +153,8 @@ export function columnTable(scene, report, roles = {}) {
     <p><b>${count(rows, "row")}, ${count(columns.length, "column")}.</b> ${layout}.</p>
     ${notes.length ? html`<ul>${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
     <div class="choices">
+      ${sheetChoice(scene, report)}
+      ${report.encoding ? readingChoice(scene, "encoding") : nothing}
       ${hasOrder ? readingChoice(scene, "date_order") : nothing}
       ${hasMark ? readingChoice(scene, "decimal_mark") : nothing}
     </div>

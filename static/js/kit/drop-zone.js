@@ -4,7 +4,7 @@ import { html, nothing } from "../../vendor/draw.js";
 import { number } from "./format.js";
 
 const MOST_BYTES = 50e6;
-const KINDS = ".csv,.tsv,.txt,.dat,.xlsx";
+const KINDS = ".csv,.tsv,.txt,.dat,.data,.xlsx";
 
 /** The corrections of a file that has just been chosen. */
 export const NO_CORRECTIONS = {
@@ -12,7 +12,16 @@ export const NO_CORRECTIONS = {
   date_order: "auto",
   decimal_mark: "auto",
   keep_codes: [],
+  gap_markers: {},
+  encoding: "auto",
+  sheet: "",
 };
+
+/** @type {WeakMap<File, Changes>} */
+const RESETS = new WeakMap();
+
+/** What was reset when this file was chosen. @param {File} file */
+export const resetsOf = (file) => RESETS.get(file) ?? {};
 
 /** @param {number} bytes */
 const size = (bytes) =>
@@ -54,6 +63,7 @@ export function dropZone({ state, set, local, redraw }, options = {}) {
       return update({ problem: `${file.name} makes ${size(bytes)} to send, and ${limit}` });
     }
     update({});
+    if (file) RESETS.set(file, resets);
     set({ ...resets, [field]: file });
   };
   /** @param {DragEvent} event */

@@ -39,6 +39,9 @@ def read(cells, name="x", **options):
         ["1.234,50 €", "-2 €"],
         ["1234.5%", "-2 %"],
         ["1.2345E+03", "-002"],
+        ["1.2345k", "-$0.002 K"],
+        ["0.0012345M", "(0.000000002B)"],
+        ["0:20:34.5", "-0:00:02"],
         ["１２３４.５", "-2"],
     ],
     ids=str,
@@ -104,6 +107,81 @@ def test_none_is_a_category_and_na_a_gap():
     assert (column.gaps, (values == "None").sum()) == (1, 2)
 
 
+@pytest.mark.parametrize(
+    ("cells", "others", "is_gap"),
+    [
+        (["NA", "EU", "AS", "EU"], [1, 2, 3, 4], False),
+        (["NA", "EU", "AS", "EU"], [1, "NA", 3, 4], True),
+        (["NA", "yes", "no", "no"], [1, 2, 3, 4], True),
+        (["-", "+", "+", "++"], [1, 2, 3, 4], False),
+        (["-", "red", "red", "blue"], [1, 2, 3, 4], True),
+        (["?", "+", "+", "++"], [1, 2, 3, 4], True),
+        (["-", "$5", "$7", "$9"], [1, 2, 3, 4], False),
+        (["-", "5", "7", "9"], [1, 2, 3, 4], True),
+    ],
+    ids=str,
+)
+def test_a_marker_is_judged_by_the_whole_file_and_can_be_reversed(cells, others, is_gap):
+    columns, marker = {"x": cells, "other": others}, cells[0]
+    for choice, expected in ({}, is_gap), ({marker: not is_gap}, not is_gap):
+        first = table_of(columns, gap_markers={"X": choice})
+        assert [(each.text, each.is_gap) for each in first.column("x").markers] == [
+            (marker, expected)
+        ]
+        assert first.column("x").gaps == expected
+        assert table_of({"x": [marker]}, like=first).column("x").gaps == expected
+
+
+def test_accounting_zeros():
+    assert list(read([" $-   ", "$ 5.00", "-", "$ -", "$(2.00)"])[1]) == [0, 5, 0, 0, -2]
+
+
+def test_a_code_that_one_column_proves_holds_in_the_others():
+    calm, wild = np.linspace(-5, 5, 60).round(2), np.linspace(-40, 150, 60).round(2)
+    columns = {"wild": [-99.99, *wild], "calm": [-99.99, *calm], "age": [99, *range(39, 99)]}
+    table = table_of(columns | {"answer": [99, 99, 99, *range(1, 30), *range(1, 30)]})
+    assert [each.gaps for each in table.report.columns[:4]] == [1, 1, 0, 3]
+    assert table_of(columns, keep_codes=["wild"]).frame["wild"][0] == -99.99
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (["2%", "6%"], ["3%", "10%"], [3, 10]),
+        (["2%", "6%"], [0.03, 0.1], [3, 10]),
+        (["2%", "6%"], [3, 10], [3, 10]),
+        (["2%", "6%"], ["3%", 0.1], [3, 10]),
+        ([0.02, 0.06], ["3%", "10%"], [0.03, 0.1]),
+        ([2, 6], ["3%", "10%"], [3, 10]),
+    ],
+    ids=str,
+)
+def test_percents_in_a_second_file_take_the_scale_of_the_first(first, second, expected):
+    _, values, notes = read(second, like=table_of({"x": first}))
+    assert list(values) == pytest.approx(expected)
+    assert ("to match" in notes) == (len({"%" in str(each) for each in first + second}) == 2)
+
+
+def test_zip_codes_match_after_a_spreadsheet_has_dropped_their_zeros():
+    first = table_of({"x": ["02134", "10001", "02134"]})
+    assert list(read(["2134", "10001"], like=first)[1]) == ["02134", "10001"]
+
+
+def test_times_with_a_zone_become_utc():
+    cells = ["2024/01/01 3:00:00 PM GMT+1", "2024/01/02 3:00:00 PM GMT-5:30"]
+    assert list(read(cells)[1].astype(str)) == ["2024-01-01 14:00:00", "2024-01-02 20:30:00"]
+
+
+def test_durations_beside_dates_stay_durations():
+    table = table_of({"Date": ["2024-01-01", "2024-01-02"], "run": ["0:25:10", "1:02:00"]})
+    assert list(table.frame["run"]) == [1510, 3720]
+
+
+def test_only_an_export_with_accents_starts_with_a_byte_order_mark():
+    assert write_csv({"Id": [1], "y": ["a"]}).encode() == b"Id,y\r\n1,a\r\n"
+    assert write_csv({"y": ["Köln"]}).encode() == "y\r\nKöln\r\n".encode("utf-8-sig")
+
+
 def test_spellings_of_a_category_are_merged_and_reported():
     _, values, notes = read(["Yes", "no", "Yes", "YES", "Yes.", "no"])
     assert list(values) == ["Yes", "no", "Yes", "Yes", "Yes", "no"]
@@ -127,6 +205,11 @@ SCATTERED = [7 * row * row % 1009 for row in range(1, 41)]
         ("paid", SCATTERED, "number", "numbers"),
         ("year", range(1980, 2020), "number", "numbers"),
         ("price", [200_000 + 100 * each for each in SCATTERED], "number", "numbers"),
+        ("zip", ["02134", "10001"] * 20, "category", "leading zeros"),
+        ("month", ["01", "12"] * 20, "number", "numbers"),
+        ("Sales to date", sorted(20_000 + 31 * each for each in SCATTERED), "number", "numbers"),
+        ("Order date", [45_000 + 7 * each for each in range(40)], "date", "day numbers"),
+        ("lap", [f"{each}:30:00" for each in SCATTERED], "number", "seconds"),
         ("store_id", ["a", "b"] * 20, "category", "2 different values"),
         ("children", ["0", "1", "2", "3+"] * 10, "category", "text such as “3+”"),
     ],
@@ -183,6 +266,7 @@ def test_a_code_for_a_gap_is_round_and_far_away(code, others, is_code):
         ["31 Jan 2024", "1-Feb-24"],
         ["January 31, 2024", "Thu, Feb 1, 2024"],
         ["2024-01-31 00:00:00-05:00", "2024-02-01T00:00:00Z"],
+        ["2024/01/31 12:00:00 AM GMT+1", "2024/02/01 12:00:00\u202fAM EST"],
         ["20240131", "20240201"],
         ["45322", "45323"],
         ["1706659200", "1706745600"],

@@ -1,13 +1,13 @@
 """Finding the table in a file: encodings, separators, and all that surrounds it."""
 
+import csv
 import io
-import zipfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlp_lab.data.tables import UnreadableError, grid, read_table
+from mlp_lab.data.tables import Corrections, UnreadableError, grid, read_table
 
 HEADER = "town,size,price\n"
 BODY = "Köln,1.5,1200\nGenève,2.25,-30\nKöln,4,7\nMalmö,8.5,55\n"
@@ -49,7 +49,7 @@ SURROUNDINGS = {
     "header again": (PLAIN.replace("Malmö", HEADER + "Malmö"), "1 repeat of the header"),
     "second table": (PLAIN + "\nBy year\n" + PLAIN, "“By year”, starts at line 8"),
     "another table": (PLAIN + "\nland,area,people\nPeru,1,2\n", "second table starts at line 7"),
-    "another, unspaced": (PLAIN + "land,area,people\nPeru,1,2\n", "second table starts at line 6"),
+    "mean": (PLAIN + "Average,4.06,308\n", "Line 6, “Average”"),
     "code fence": (f"```csv\n{PLAIN}```\n", "line 7"),
 }
 
@@ -58,9 +58,35 @@ def values(table):
     return table.frame.to_dict("list")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_encodings(encoding):
     assert values(read_table(PLAIN.encode(encoding))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "towns"),
+    [
+        ("cp1252", "Stadt;Größe", ["Köln", "München"]),
+        ("cp1251", "город;площадь", ["Москва", "Казань"]),
+        ("cp1250", "miasto;powierzchnia", ["Łódź", "Gdańsk"]),
+        ("cp1254", "şehir;büyüklük", ["İstanbul", "Çanakkale", "Muğla", "Şanlıurfa", "Aydın"]),
+        ("gb18030", "城市;面积", ["北京", "上海"]),
+    ],
+)
+def test_a_code_page_is_found_and_named(encoding, header, towns):
+    text = header + "".join(f"\n{town};{7 * at}" for at, town in enumerate(towns * 10))
+    table = read_table(text.encode(encoding))
+    assert (list(table.frame), table.report.encoding) == (header.split(";"), encoding)
+    assert list(table.frame.iloc[:, 0]) == towns * 10
+    assert "not Unicode" in table.report.notes[0]
+
+
+def test_a_chosen_code_page_holds_for_a_second_file_unless_that_is_unicode():
+    chosen = Corrections(encoding="mac-roman")
+    first = read_table(PLAIN.encode("mac-roman"), chosen)
+    assert (values(first), first.report.encoding) == (EXPECTED, "mac-roman")
+    assert values(read_table(PLAIN.encode("mac-roman"), like=first)) == EXPECTED
+    assert values(read_table(PLAIN.encode(), chosen, first)) == EXPECTED
 
 
 @pytest.mark.parametrize("word", ["é", "Ñu", "5 €", "µm²", "Дом", "東京", "ß", "✅", "a×b", "Ærø"])
@@ -178,53 +204,64 @@ def test_rows_are_limited_by_the_cells_that_they_hold(monkeypatch):
         read_table(PLAIN.encode())
 
 
-def workbook(**sheets):
-    """Each sheet is its cells by address."""
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("note", ["Smith, J", "shop 12", "a;b;c", "18 to 25", "12, High St", "a|b"])
+def test_text_with_other_separators_is_read_as_the_csv_module_wrote_it(separator, note):
+    rows = [
+        ['say "hi"', "C:\\", 'a\\"b'],
+        *([note, str(at), "2024-01-31 10:00"] for at in range(9)),
+    ]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    table = read_table(text.getvalue().encode())
+    assert [list(table.text), *table.text.to_numpy().tolist()] == rows
 
-    def cell(address, value):
-        if isinstance(value, str):
-            return f'<row><c r="{address}" t="inlineStr"><is><t>{value}</t></is></c></row>'
-        style = ' s="1"' if address.startswith("D") else ""  # Column D is formatted as dates.
-        return f'<row><c r="{address}"{style}><v>{value}</v></c></row>'
 
-    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    link = '<Relationship Id="{}" Type="{}/{}" Target="{}"/>'.format
-    listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
-    links = "".join(link(name, kind, "worksheet", f"worksheets/{name}.xml") for name in sheets)
-    root = link("book", kind, "officeDocument", "xl/workbook.xml")
-    files = {
-        "_rels/.rels": f"<Relationships>{root}</Relationships>",
-        "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>{listed}</sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
-        "xl/styles.xml": '<styleSheet><cellXfs><xf/><xf numFmtId="14"/></cellXfs></styleSheet>',
+def test_spaces_and_tabs_line_up_columns_with_quoted_names():
+    rows = "".join(f'2{at}.0   4  7{at}\t"make {at}"\n' for at in range(5))
+    table = read_table(f"mpg\tdoors year\tname\n{rows}".encode())
+    assert table.text.iloc[1].to_dict() == {
+        "mpg": "21.0",
+        "doors": "4",
+        "year": "71",
+        "name": "make 1",
     }
-    for name, cells in sheets.items():
-        rows = "".join(map(cell, cells, cells.values()))
-        files[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in files.items():
-            archive.writestr(name, xml)
-    return content.getvalue()
 
 
-def test_a_workbook_gives_its_largest_sheet():
-    data = {"B2": "Sales", "B4": "ratio", "C4": "typed", "D4": "sold"}
-    data |= {"B5": 1.234, "C5": "2,5", "D5": 45292, "B6": 2.345, "C6": "3,5", "D6": 45323}
-    table = read_table(workbook(About={"A1": "Read me"}, Data=data))
-    assert values(table)["ratio"] == [1.234, 2.345]
-    assert values(table)["typed"] == [2.5, 3.5]
-    assert list(table.frame["sold"].astype(str)) == ["2024-01-01", "2024-02-01"]
-    assert list(table.lines) == [5, 6]
-    assert "not “About”" in table.report.notes[0]
+HOUSES = [f"H{at},{40 + at * at},{'ab'[at % 2]},{at % 5}" for at in range(12)]
+ODD_ROWS = ["H99,not measured,a,on request", "H99,,,", "H99", ",,b,", "H99,unknown,a,unknown"]
 
 
-def test_a_workbook_is_limited_by_what_it_unpacks_to(monkeypatch):
-    with pytest.raises(UnreadableError, match="column ZZ and row 30,000"):
-        read_table(workbook(Data={"A1": "x", "ZZ30000": 1}))
-    monkeypatch.setattr("mlp_lab.data.tables.workbook.UNPACKED_BYTES", 1_000_000)
-    with pytest.raises(UnreadableError, match="unpacks to 2 MB, and the limit is 1 MB"):
-        read_table(workbook(Data={"A1": "x" * 2_000_000}))
+def houses(rows, like=None):
+    return read_table("\n".join(["id,area,kind,rooms", *rows]).encode(), like=like)
+
+
+@pytest.mark.parametrize("row", ODD_ROWS)
+@pytest.mark.parametrize("at", [0, 1, 6, 12])
+@pytest.mark.parametrize("before", [[], [""]], ids=["", "after an empty line"])
+def test_a_sparse_or_wordy_row_is_data(row, at, before):
+    table = houses([*HOUSES[:at], *before, row, *HOUSES[at:]])
+    assert (list(table.frame), table.report.rows) == (["id", "area", "kind", "rooms"], 13)
+    assert table.frame["area"].isna().tolist() == [each == at for each in range(13)]
+
+
+@pytest.mark.parametrize(
+    "row", [*ODD_ROWS, "Average,5,a,1", "Total,5,a,1", "Bob,,,", "x,big,c,few"]
+)
+@pytest.mark.parametrize("at", [0, 1, 3])
+def test_a_second_file_keeps_every_row(row, at):
+    rows = [*HOUSES[:at], row, *HOUSES[at:3], ",,,", "", HOUSES[4]][: 7 if at < 3 else 4]
+    table = houses([*rows, ",,,", ""], like=houses(HOUSES))
+    assert list(table.text["id"]) == [each.split(",")[0] for each in rows]
+    assert list(table.lines) == list(range(2, len(rows) + 2))
+
+
+def test_double_spacing_adds_no_rows_to_a_second_file():
+    assert houses([f"\n{row}" for row in HOUSES], like=houses(HOUSES)).report.rows == 12
+
+
+def test_a_last_row_of_the_category_average_is_data():
+    assert read_table((PLAIN + "Average,9,40\n").encode()).report.rows == 5
 
 
 CELLS = ["1", "0", "2,5", "1.234", "-999", "", " ", "a", "None", "NA", '"', "1e999", "Total", "-"]

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from mlp_lab.engine.arrays import Array
 
-from .cells import MONTH, date_parts
+from .cells import MONTH, date_parts, seconds_of
+from .raw_column import RawColumn
 from .table import DateOrder
-from .written import Written
 
 UNIT = "datetime64[us]"
 NO_DATE = np.datetime64("NaT", "us")
@@ -34,16 +34,6 @@ class Dates:
     why: str = "dates"
     order: DateOrder | None = None
     ambiguous: bool = False
-
-
-def seconds_of(clock: re.Match[str]) -> float:
-    """Since midnight."""
-    if clock["hour"] is None:
-        return 0
-    hour = int(clock["hour"])
-    if clock["half"]:
-        hour = hour % 12 + 12 * (clock["half"].lower() == "pm")
-    return 3600 * hour + 60 * int(clock["minute"]) + float(clock["second"] or 0)
 
 
 def zone_of(clock: re.Match[str]) -> int:
@@ -121,15 +111,18 @@ def written_dates(stamps: pd.DataFrame, usual: DateOrder | None, insist: bool = 
     return Dates(values[codes] + times, why, order, ambiguous)
 
 
-def numbered_dates(written: Written, numbers: Array, insist: bool) -> Dates | None:
+def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None:
     """Numbers are dates if they all fit one scheme, and the name or their variety says so."""
     known = ~np.isnan(numbers)
     if not known.any():
         return None
     low, high = numbers[known].min(), numbers[known].max()
     is_whole = (numbers[known] % 1 == 0).all()
-    is_named = insist or written.is_called(*DATE_WORDS)
-    is_hinted = is_named or written.is_unnamed or written.is_called(*PERIOD_WORDS)
+    # "Sales to date" has the word too, but only a calendar goes in even steps.
+    steps = np.diff(np.unique(numbers[known]))
+    is_even = len(steps) > 1 and 2 * np.unique_counts(steps).counts.max() > len(steps)
+    is_named = insist or raw.name.lower() in DATE_WORDS or (is_even and raw.is_called(*DATE_WORDS))
+    is_hinted = is_named or raw.is_unnamed or raw.is_called(*PERIOD_WORDS)
     for format_, scale, why, is_plausible in [
         ("%Y%m%d", 10_000, "year, month and day", is_hinted or known.sum() >= 6),
         ("%Y%m", 100, "year and month", is_hinted or known.sum() >= 24),
@@ -139,7 +132,7 @@ def numbered_dates(written: Written, numbers: Array, insist: bool) -> Dates | No
             values = parsed(np.nan_to_num(numbers).astype(int).astype(str), [format_])
             if not np.isnat(values[known]).any():
                 return Dates(values, f"dates, as {why}")
-    is_timed = is_named or written.name.lower() == "time"
+    is_timed = is_named or raw.name.lower() == "time" or raw.is_called("timestamp", "datetime")
     for start, unit, least, most, why, is_plausible in [
         ("1899-12-30", 86_400, 10_000, 80_000, "a spreadsheet's day numbers", is_named),
         ("1970-01-01", 1, 3e8, 4e9, "seconds since 1970", is_timed),

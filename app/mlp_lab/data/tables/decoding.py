@@ -1,17 +1,20 @@
 """From bytes to text."""
 
 import re
-import unicodedata
+from typing import get_args
 
-from .table import UnreadableError
+from .table import CodePage, UnreadableError, quoted
 
 ZIP, OLD_WORKBOOK, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+# Each further candidate makes the few accents of a table easier to mistake.
+COMMON = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"]
 INVISIBLE = re.compile("[\ufeff\u200b\0\x1a]")
+ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 
 
-def decode(content: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252. A wider choice misreads the few accents of a table."""
+def decode(content: bytes, chosen: CodePage | None = None) -> tuple[str, CodePage | None]:
+    """The text, and its code page if it is not Unicode. `chosen` rules out the other code pages."""
     import chardet
 
     if content.startswith((ZIP, OLD_WORKBOOK)):
@@ -19,8 +22,21 @@ def decode(content: bytes) -> str:
     if content.startswith(GZIP):
         raise UnreadableError("This is a compressed file. Unpack it first.")
     encoding = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, no_match_encoding=None
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=UNICODE + ([chosen] if chosen else COMMON),
+        no_match_encoding=chosen,
+        compat_names=False,
     )["encoding"]
     if encoding is None:
         raise UnreadableError("This is not text in a known encoding. Save it as CSV in UTF-8.")
-    return unicodedata.normalize("NFC", INVISIBLE.sub("", content.decode(encoding, "replace")))
+    code_page = next((each for each in get_args(CodePage) if each == encoding), None)
+    return INVISIBLE.sub("", content.decode(encoding, "replace")), code_page
+
+
+def code_page_note(text: str, code_page: CodePage) -> str:
+    accent = re.search(r"[^\0-\x7f]|$", text)
+    word = accent and ACCENTED_WORD.search(text, max(accent.start() - 20, 0))
+    example = f", which gives {quoted(word[0])}" if word else ""
+    name = code_page.replace("cp", "Windows-")
+    return f"The file is not Unicode. It was read as {name}{example}."

@@ -19,9 +19,14 @@ def cell(value: object) -> str:
 
 
 def write_csv(columns: Mapping[str, Iterable[object]]) -> str:
-    """Columns by name. Text that a spreadsheet would take for a formula gets a leading `'`."""
+    """Columns by name. Text that a spreadsheet would take for a formula gets a leading `'`.
+
+    Excel needs a byte order mark to show accents, and Kaggle may take one for a part of the first
+    name. So only text that is not all ASCII starts with one.
+    """
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(map(cell, columns))
     writer.writerows(zip(*(map(cell, values) for values in columns.values()), strict=True))
-    return output.getvalue()
+    text = output.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"

@@ -1,6 +1,6 @@
 """The cells of the table itself, without whatever else the file holds. Nothing goes unsaid."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import is_missing, is_summary, is_value
-from .header import Header, distinct_names, filled, find_header, tally, trimmed
+from .cells import is_value, number
+from .header import Header, distinct_names, filled, find_header, labels_of, tally, trimmed
 from .pauses import Pausing
-from .table import MOST_CELLS, MOST_ROWS, Row, UnreadableError, counted, quoted
+from .table import MOST_CELLS, MOST_ROWS, CodePage, Row, UnreadableError, counted, quoted
 
 HEAD_ROWS = 120
 CHUNK_CELLS = 100_000
+TOTALS, MEANS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}, {"mean", "average"}
 TEXT = np.dtypes.StringDType()  # A quarter of the memory that Python's strings take.
 
 
@@ -24,23 +25,31 @@ class Source:
     layout: str
     separator: str = ""
     notes: list[str] = field(default_factory=list)
+    encoding: CodePage | None = None
+    sheet: str | None = None
+    sheets: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableCells:
     names: list[str]
     unnamed: list[bool]
     columns: list[list[NDArray[Any]]]
     """Each in pieces."""
     lines: NDArray[np.int64]
+    header: list[list[str]]
     notes: list[str]
 
 
 class Body:
-    """Iterates over the rows below the header, and keeps account of those that are no data."""
+    """Iterates over the rows below the header, and keeps account of those that are no data.
 
-    def __init__(self, rows: Iterator[Row], header: Header) -> None:
-        self.rows, self.header = rows, header
+    A row with data below it is data too, however sparse or wordy. Only the end of the table is in
+    doubt, so rows that may lie past it wait until the next row of data.
+    """
+
+    def __init__(self, rows: Iterator[Row], header: Header, keeps_all: bool) -> None:
+        self.rows, self.header, self.keeps_all = rows, header, keeps_all
         self.width, self.named = len(header.names), len(trimmed(header.names))
         self.remarks: list[Row] = []
         self.repeats: list[int] = []
@@ -50,31 +59,43 @@ class Body:
 
     def __iter__(self) -> Iterator[Row]:
         starts = {cells[0] for cells in self.header.rows}
-        probe = self.header.valued[0] if self.header.valued else None
-        after_a_break, has_begun = False, False
+        probe = min(self.header.valued, default=self.width)
+        waiting: list[Row] = []
+        has_begun = False
         for line, cells in self.rows:
             # Nearly every row is whole and has a digit where a value belongs: it needs no more.
-            is_plain = len(cells) == self.width and (
-                cells[probe][-1:].isdigit() and not cells[probe][0].isalpha()
-                if probe is not None and probe < self.width
-                else cells[-1].strip()
-            )
-            if after_a_break or not is_plain or cells[0].strip() in starts:
+            is_plain = probe < len(cells) == self.width and cells[probe][-1:].isdigit()
+            if waiting or not is_plain or cells[0].strip() in starts:
                 written = trimmed(cells)
-                if not written or self.is_remark(written, len(cells)):
-                    self.empty += not written
-                    self.remarks += [(line, written)] * bool(written)
-                    after_a_break = has_begun
+                if written and self.is_markup(written, len(cells)):
+                    self.remarks.append((line, written))
                     continue
-                if written in self.header.rows and not after_a_break:
+                if waiting and has_begun and self.is_heading(written):
+                    self.leave_out_the_rest(line, waiting)
+                    break
+                if written in self.header.rows:
                     self.repeats.append(line)
                     continue
-                if has_begun and self.is_heading(written, after_a_break):
-                    return self.leave_out_the_rest(line)
+                if not written or self.may_be_footer(written, len(cells), bool(waiting)):
+                    waiting.append((line, cells if written else cells[:2]))
+                    continue
+                yield from self.release(waiting, has_begun)
                 cells = self.fitted(line, written, len(cells))
-            after_a_break, has_begun = False, True
+            has_begun = True
             yield line, cells
-        return None
+        self.remarks += [(line, trimmed(cells)) for line, cells in waiting if trimmed(cells)]
+        self.empty += sum(not has_text(row) for row in waiting)
+
+    def release(self, waiting: list[Row], has_begun: bool) -> Iterator[Row]:
+        """The rows that turned out to lie inside the table."""
+        for line, cells in waiting:
+            if written := trimmed(cells):
+                yield line, self.fitted(line, written, len(cells))
+            elif self.keeps_all and (has_begun or len(cells) > 1):
+                yield line, [""] * self.width
+            else:
+                self.empty += 1
+        waiting.clear()
 
     def fitted(self, line: int, written: list[str], length: int) -> list[str]:
         if len(written) > self.width:
@@ -88,35 +109,36 @@ class Body:
         self.short += [line] * (length < self.named)
         return written + [""] * (self.width - len(written))
 
-    def is_remark(self, written: list[str], length: int) -> bool:
-        """A lone phrase, a comment or a rule."""
+    def is_markup(self, written: list[str], length: int) -> bool:
+        """Whether it is a comment, or Markdown's fence or rule."""
+        is_comment = written[0].startswith("# ") and length != self.width
+        is_rule = "---" in written[-1] and not "".join(written).strip("-=:")
+        return is_comment or is_rule or written[0].startswith("```")
+
+    def is_like_data(self, written: list[str]) -> bool:
         valued = self.header.valued
-        if written[0].startswith("```") or (written[0].startswith("# ") and length != self.width):
-            return True
-        if self.width == 1 or any(map(is_value, written)):
+        return bool(tally(written, valued)[0] or labels_of(valued, written) & self.header.labels)
+
+    def may_be_footer(self, written: list[str], length: int, after_a_break: bool) -> bool:
+        """Whether it is sparse, and has nothing in common with the rows of data."""
+        if self.width == 1 or (self.keeps_all and not after_a_break) or any(map(is_value, written)):
             return False
-        if filled(written) > 1:
-            is_rule = not "".join(written).strip("-=:") and "---" in written[-1]
-            is_sparse = length < self.named or tally(written, valued)[1] == 1 < len(valued)
-            return is_rule or (is_sparse and 0 in valued)
-        if len(written) - 1 in valued:
-            return not is_missing(written[-1])
-        return len(written) == 1 and (self.width > 2 or length < self.width)
+        is_sparse = length < self.named or 2 * filled(written) < self.width + after_a_break * 2
+        return is_sparse and not self.is_like_data(written)
 
-    def is_heading(self, written: list[str], after_a_break: bool) -> bool:
-        """Whether it has different words, and no values, where values belong."""
-        valued = self.header.valued
-        values, words = tally(written, valued)
-        different = {written[at] for at in valued if at < len(written)} - {"None", "unknown"}
-        needed = min(2, len(valued)) if after_a_break else max(2, len(valued) - 1)
-        is_wordy = not values and min(words, len(different)) >= needed > 0
-        return is_wordy or written in self.header.rows
+    def is_heading(self, written: list[str]) -> bool:
+        """Whether it is the header again, or has different words wherever values belong."""
+        if written in self.header.rows or self.keeps_all or self.is_like_data(written):
+            return written in self.header.rows
+        valued = [at for at in self.header.valued if at < len(written)]
+        is_wordy = tally(written, valued)[1] == len({written[at] for at in valued}) == len(valued)
+        return is_wordy and len(valued) >= min(2, len(self.header.valued)) > 0 < filled(written) - 1
 
-    def leave_out_the_rest(self, line: int) -> None:
-        title = ""
-        if self.remarks and self.remarks[-1][0] >= line - 2:
-            title = f", {quoted(' '.join(self.remarks.pop()[1]))},"
-        rest = counted(1 + sum(has_text(row) for row in self.rows), "line")
+    def leave_out_the_rest(self, line: int, waiting: list[Row]) -> None:
+        titles = [row for row in waiting if has_text(row)]
+        title = f", {quoted(' '.join(trimmed(titles[-1][1])))}," if titles else ""
+        waiting[:] = titles[:-1]
+        rest = counted(1 + sum(map(has_text, self.rows)), "line")
         self.second_table = (
             f"A second table{title} starts at line {line:,}. "
             f"It was left out with all that follows: {rest}."
@@ -144,7 +166,7 @@ class Body:
 
 
 def has_text(row: Row) -> bool:
-    return any(map(str.strip, row[1]))
+    return bool("".join(row[1]).strip())
 
 
 def gather(rows: Iterable[Row], width: int) -> Pausing[tuple[list[NDArray[Any]], list[int]]]:
@@ -162,11 +184,23 @@ def gather(rows: Iterable[Row], width: int) -> Pausing[tuple[list[NDArray[Any]],
     return chunks, lines
 
 
+def is_mean(cells: list[str]) -> bool:
+    """Whether the last of these cells is the mean of the others, give or take its rounding."""
+    values = np.array([number(cell.replace(",", "."), "point") for cell in cells], dtype=float)
+    above = values[:-1][~np.isnan(values[:-1])]
+    return len(above) > 1 and bool(abs(values[-1] - above.mean()) < 0.05 * above.std())
+
+
 def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str]:
-    """A last row labeled Total or Mean is one, unless that label is also a value above it."""
+    """Drops last rows labeled Total, and those labeled Average that do hold the means."""
     while len(lines) > 1:
         at, label = next((at, cell) for at, cell in enumerate(chunks[-1][-1]) if cell)
-        if not is_summary(label) or sum((each[:, at] == label).sum() for each in chunks) > 1:
+        word = label.lower().rstrip(": ")
+        if word not in TOTALS | MEANS or sum((each[:, at] == label).sum() for each in chunks) > 1:
+            return
+        numeric = [at for at, cell in enumerate(chunks[-1][-1]) if is_value(cell)][:3]
+        columns = (np.concatenate([each[:, at] for each in chunks]).tolist() for at in numeric)
+        if word in MEANS and 2 * sum(map(is_mean, columns)) <= len(numeric):
             return
         yield f"Line {lines.pop():,}, {quoted(label)}, is a summary and was left out."
         chunks[-1] = chunks[-1][:-1]
@@ -174,8 +208,8 @@ def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str
             chunks.pop()
 
 
-def find_grid(source: Source) -> Pausing[Grid]:
-    """It pauses after each chunk of rows."""
+def find_grid(source: Source, first: Collection[str] | None = None) -> Pausing[TableCells]:
+    """A second file, which is given the `first` file's headings, keeps every row."""
     head: list[Row] = []
     seen: list[Row] = []
     for row in source.rows:
@@ -183,17 +217,22 @@ def find_grid(source: Source) -> Pausing[Grid]:
             head.append(row)
             seen.append(row)
         else:
-            seen.append((row[0], []))
+            seen.append((row[0], row[1][:2]))
         if len(head) == HEAD_ROWS:
             break
     if not head:
         raise UnreadableError("The file has no cell with anything in it. Save the table again.")
-    header = find_header(head)
-    body = Body(chain((row for row in seen if row[0] > header.last_line), source.rows), header)
+    header = find_header(head, first or ())
+    rows: Iterator[Row] = chain((row for row in seen if row[0] > header.last_line), source.rows)
+    # An empty line after every row is double spacing, and holds no row of its own.
+    below = [row for row in seen if row[0] > head[0][0]]
+    if len(head) > 3 and not any(cells for _, cells in below[::2]):
+        rows = (row for row in rows if row[1])
+    body = Body(rows, header, keeps_all=first is not None)
     chunks, lines = yield from gather(body, body.width)
     if not lines:
         raise UnreadableError("There is a header, but no row of data below it.")
-    summaries = list(drop_summaries(chunks, lines))
+    summaries = [] if body.keeps_all else list(drop_summaries(chunks, lines))
     columns = [[chunk[:, at] for chunk in chunks] for at in range(body.width)]
     kept = [
         at
@@ -203,4 +242,6 @@ def find_grid(source: Source) -> Pausing[Grid]:
     names, renamed = distinct_names([header.names[at] for at in kept])
     notes = [*source.notes, *header.notes, *renamed, *summaries, *body.notes()]
     unnamed = [not header.names[at] for at in kept]
-    return Grid(names, unnamed, [columns[at] for at in kept], np.array(lines), notes)
+    return TableCells(
+        names, unnamed, [columns[at] for at in kept], np.array(lines), header.rows, notes
+    )

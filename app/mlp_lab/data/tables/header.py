@@ -1,17 +1,20 @@
 """Where a table starts, and what its columns are called."""
 
+import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
 import numpy as np
 
 from .cells import is_missing, is_value
-from .table import LONGEST_NAME, MOST_COLUMNS, Row, UnreadableError, quoted
+from .table import LONGEST_NAME, MOST_COLUMNS, Row, UnreadableError, name_key, quoted
 
 MOST_HEADER_ROWS = 4
 JUDGED_ROWS = 20
+UNKNOWN = {"unknown", "missing", "none", "tbd"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Header:
     """As written, so that a repeat is recognized."""
     valued: list[int]
     """The columns that hold numbers or dates."""
+    labels: set[tuple[int, str]]
+    """The `labels_of` the first rows of data."""
     last_line: int
     notes: list[str]
 
@@ -41,7 +46,17 @@ def tally(cells: list[str], valued: list[int]) -> tuple[int, int]:
     """How many values, and how many words, a row has in the columns where values belong."""
     present = [cells[at] for at in valued if at < len(cells) and not is_missing(cells[at])]
     values = sum(map(is_value, present))
-    return values, len(present) - values
+    return values, sum(cell.lower() not in UNKNOWN for cell in present) - values
+
+
+def labels_of(valued: list[int], *rows: list[str]) -> set[tuple[int, str]]:
+    """The text cells with their columns. Digits are masked, so that H001 is like H999."""
+    return {
+        (at, re.sub(r"\d+", "0", cell))
+        for cells in rows
+        for at, cell in enumerate(cells)
+        if not is_missing(cell) and at not in valued
+    }
 
 
 def valued_columns(rows: list[list[str]]) -> list[int]:
@@ -77,7 +92,9 @@ def first_wide_row(rows: list[Row]) -> int:
         if any(cells == above for _, above in rows[wide[0] : at]):
             break  # The header again, so what is above it is a table, however short.
         if follows_a_break and leads_more and is_heading and any(map(is_value, below[0][1])):
-            return at
+            later = [row for _, row in rows[at + 1 :] if any(map(is_value, row))]
+            if not labels_of([], cells) & labels_of([], *later):
+                return at
     # With nothing but narrow rows above a wide one, the narrow header is at fault.
     start = wide[0] if wide else 0
     above = rows[start - 1][1] if start else []
@@ -93,16 +110,13 @@ def header_rows(rows: list[list[str]], valued: list[int]) -> int:
     if valued and not words and values:
         first, second = ([row[at] for at in valued if at < len(row)] for row in (rows * 2)[:2])
         is_numbered = counts_up(first) and not counts_up(second)
-        labels = {(at, cell) for at, cell in enumerate(rows[0]) if cell and at not in valued}
-        recurs = any(labels.intersection(enumerate(row)) for row in rows[1:])
+        recurs = labels_of(valued, rows[0]) & labels_of(valued, *rows[1:])
         return int(is_numbered and not recurs and (first[0] == "0" or len(first[0]) == 4))
     for at, cells in enumerate(rows[1 : MOST_HEADER_ROWS + 1], start=1):
         values, words = tally(cells, valued)
-        recurs = any(
-            a and a == b for row in rows[at + 1 :] for a, b in zip(cells, row, strict=False)
-        )
+        recurs = labels_of(valued, cells) & labels_of(valued, *rows[at + 1 :])
         has_no_units = set(cells) <= {"", "-"}
-        if values or not (words or has_no_units) or (recurs and words == 1):
+        if values or not (words or has_no_units) or recurs:
             return at
     return 1
 
@@ -119,7 +133,8 @@ def names_from(block: list[list[str]]) -> list[str]:
     names = max(block, key=lambda cells: (len(set(cells) - {""}), filled(cells)))
     if len(block) > 1 and len(set(names) - {""}) < filled(names):
         spread = [list(accumulate(cells, merged)) for cells in block]
-        names = [" ".join(filter(None, parts)) for parts in zip_longest(*spread, fillvalue="")]
+        columns = zip_longest(*spread, fillvalue="")
+        names = [" ".join(filter(None, dict.fromkeys(parts))) for parts in columns]
     return index_name + names[len(index_name) :]
 
 
@@ -140,18 +155,26 @@ def distinct_names(names: list[str]) -> tuple[list[str], list[str]]:
     return result, [note + ("." if len(renamed) <= 5 else " and so on.")] if renamed else []
 
 
-def find_header(head: list[Row]) -> Header:
-    """From the first rows that are not empty."""
+def find_header(head: list[Row], known: Collection[str] = ()) -> Header:
+    """From the first rows that are not empty. A second file's is found by the `known` headings."""
     rows = [(line, trimmed(cells)) for line, cells in head]
     widest = max(len(cells) for _, cells in rows)
     if widest > MOST_COLUMNS:
         raise UnreadableError(f"It has {widest:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    matches = [sum(name_key(cell) in known for cell in cells) for _, cells in rows if known]
+    is_known = any(matches)
     start = first_wide_row(rows)
+    if is_known:
+        start = next(at for at, count in enumerate(matches) if 2 * count > max(matches))
     table = [cells for _, cells in rows[start : start + MOST_HEADER_ROWS + JUDGED_ROWS]]
     if table[0] in table[2:]:  # Judge the first table alone.
         table = table[: table.index(table[0], 2)]
     valued = valued_columns(table[min(MOST_HEADER_ROWS, len(table) // 2) :])
     size = header_rows(table, valued)
+    if is_known:
+        size = max(at + 1 for at in range(max(size, 1)) if matches[start + at])
+    data = [row for row in table[size:] if tally(row, valued)[0] or (not valued and row[1:])]
+    labels = labels_of(valued, *data)
     first_line, notes = rows[start][0], []
     if start:
         title = quoted(" ".join(filter(None, rows[0][1])))
@@ -161,7 +184,7 @@ def find_header(head: list[Row]) -> Header:
         )
     if not size:
         notes.append(f"Line {first_line} holds values and no names, so the columns are numbered.")
-        return Header([""] * max(map(len, table)), [], valued, first_line - 1, notes)
+        return Header([""] * max(map(len, table)), [], valued, labels, first_line - 1, notes)
     last_line = rows[start + size - 1][0]
     if size == 1 and valued and tally(table[0], valued) == (len(valued), 0):
         notes.append(f"The numbers in line {first_line} count up, so they were read as names.")
@@ -171,4 +194,4 @@ def find_header(head: list[Row]) -> Header:
     if all(len(cells) == len(names) + 1 for cells in body) and counts_up([c[0] for c in body]):
         names = ["", *names]  # R writes no name above its row numbers.
     unnamed = min(len(head[start][1]), MOST_COLUMNS) - len(names)
-    return Header(names + [""] * unnamed, table[:size], valued, last_line, notes)
+    return Header(names + [""] * unnamed, table[:size], valued, labels, last_line, notes)

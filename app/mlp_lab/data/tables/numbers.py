@@ -1,4 +1,4 @@
-"""A column of numbers: its values, its unit, and its code for a gap."""
+"""A column of numbers: its values and its unit."""
 
 import re
 from collections import Counter
@@ -10,12 +10,10 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 
 from .cells import LARGEST_NUMBER, OTHER_MARK, UNIT, number
+from .raw_column import RawColumn
 from .table import DecimalMark
-from .written import Written
 
 UNUSUAL = {"point": re.compile(r"[^0-9.eE+-]"), "comma": re.compile(r"[^0-9,eE+-]")}
-NINES = re.compile(r"-?9{2,}(\.9+)?")
-ROUND = re.compile(r"-([2-9]00|[1-9]000+|8{3,}|7{3,})")
 
 
 def values_of(cells: list[str], mark: DecimalMark) -> Array:
@@ -31,33 +29,18 @@ def values_of(cells: list[str], mark: DecimalMark) -> Array:
     return values
 
 
-def units_of(written: Written, values: Array) -> list[str]:
+def units_of(raw: RawColumn, values: Array) -> list[str]:
     """The signs that its numbers carry, commonest first."""
-    text = " ".join(compress(written.cells, (~np.isnan(values)).tolist()))
+    text = " ".join(compress(raw.cells, (~np.isnan(values)).tolist()))
+    if ":" in text:
+        return ["seconds"]
     signs = UNIT.findall(text.translate(str.maketrans("", "", "0123456789,- ")))
     return [unit for unit, _ in Counter(signs).most_common()]
 
 
-def missing_code(values: Array) -> float | None:
-    """The lowest or highest value, if it is spelled like a code and lies far from all others."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    if len(distinct) < 3:
-        return None
-    for end, others in (0, distinct[1:]), (-1, distinct[:-1]):
-        code, text = float(distinct[end]), f"{distinct[end]:.12g}"
-        is_nines = NINES.fullmatch(text)
-        is_repeated = counts[end] >= 3
-        if not (
-            (is_nines and (is_repeated or text != "99")) or (ROUND.fullmatch(text) and is_repeated)
-        ):
-            continue
-        distance, spread = abs(code - others[end]), np.ptp(others)
-        if distance < 10 * np.median(np.diff(others)):
-            continue
-        if code > 0:
-            is_far = end == -1 and distance > 2 * spread
-        else:
-            is_far = end == 0 and (others[0] >= 0 or distance > spread * (0.5 if is_nines else 1))
-        if is_far:
-            return code
-    return None
+def percent_scale(bare: Array, percents: Array) -> float:
+    """100 if numbers without a sign look like fractions beside the percents, and otherwise 1."""
+    sizes = [np.abs(values[np.abs(values) > 0]) for values in (bare, percents)]
+    if not all(map(len, sizes)):
+        return 1
+    return 100 if 10 * np.median(sizes[0]) < np.median(sizes[1]) else 1

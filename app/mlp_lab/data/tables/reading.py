@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import CLOCK
+from .cells import CLOCK, is_missing, seconds_of
 from .columns import ColumnReader, Context
-from .dates import duration, seconds_of
-from .decoding import ZIP, decode
-from .grid import find_grid
-from .marks import Custom, custom_of
+from .dates import duration
+from .decimal_marks import FileMark, file_mark_of
+from .decoding import ZIP
+from .gaps import markers_among_numbers, missing_code
+from .grid import Source, find_grid
 from .pauses import Pausing
+from .raw_column import RawColumn
 from .separated import separated
 from .table import (
     Column,
@@ -28,77 +29,73 @@ from .table import (
     require_name,
 )
 from .workbook import workbook
-from .written import Written
 
 MOST_NOTES = 30
+Earlier: TypeAlias = "dict[str, tuple[Column, pd.Series[Any]]]"  # the first file's columns
 
 
-@dataclass(frozen=True)
-class Cells:
-    """A table's cells, before any is given a meaning."""
-
-    columns: list[Written]
-    text: list[NDArray[Any]]
-    lines: NDArray[np.int64]
-    layout: str
-    separator: str
-    notes: list[str]
-
-
-def split(content: bytes) -> Pausing[Cells]:
+def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Pausing[Source]:
     if content.startswith(ZIP):
-        source = yield from workbook(content)
-    else:
-        source = separated(decode(content))
-    yield
-    grid = yield from find_grid(source)
-    cells = Cells([], [], grid.lines, source.layout, source.separator, grid.notes)
-    for name, is_unnamed, pieces in zip(grid.names, grid.unnamed, grid.columns, strict=True):
-        column, text = Written.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
-        pieces.clear()
-        cells.columns.append(column)
-        cells.text.append(text)
-        yield
-    return cells
+        return (yield from workbook(content, corrections.sheet, insist=like is None))
+    first_encoding = like.report.encoding if like else None
+    chosen = first_encoding if corrections.encoding == "auto" else corrections.encoding
+    return separated(content, chosen)
 
 
 def read(content: bytes, corrections: Corrections, like: Table | None) -> Pausing[Table]:
-    cells = yield from split(content)
-    names = renamed([column.name for column in cells.columns], list(like.frame) if like else [])
-    if not like:
-        kinds = {require_name(name, names): kind for name, kind in corrections.kinds.items()}
-        kept = [require_name(name, names) for name in corrections.keep_codes]
-        corrections = corrections.model_copy(update={"kinds": kinds, "keep_codes": kept})
+    source = yield from open_source(content, corrections, like)
+    yield
+    grid = yield from find_grid(source, like.headings if like else None)
+    names = renamed(grid.names, list(like.frame) if like else [])
+    corrections = with_exact_names(corrections, names) if like is None else corrections
+    raw = {}
+    for name, is_unnamed, pieces in zip(names, grid.unnamed, grid.columns, strict=True):
+        raw[name] = RawColumn.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
+        pieces.clear()
+        yield
 
-    written = {
-        name: replace(each, name=name) for name, each in zip(names, cells.columns, strict=True)
-    }
+    first_columns = like.report.columns if like else []
     if corrections.decimal_mark == "auto":
-        samples = [column.sample for column in cells.columns]
-        marks = [column.decimal_mark for column in like.report.columns] if like else []
-        custom = yield from custom_of(samples, cells.separator, marks)
+        samples = [column.sample for column in raw.values()]
+        marks = [column.decimal_mark for column in first_columns]
+        file_mark = yield from file_mark_of(samples, source.separator, marks)
     else:
-        custom = Custom(corrections.decimal_mark, is_chosen=True)
-    context = Context(corrections, custom, len(names) > 2)
+        file_mark = FileMark(corrections.decimal_mark, is_chosen=True)
+    known_gaps = markers_among_numbers((each.sample, each.markers) for each in raw.values())
+    context = Context(corrections, file_mark, len(names) > 2, known_gaps)
 
-    earlier = (
-        {each.name: (each, like.frame[each.name]) for each in like.report.columns} if like else {}
-    )
+    earlier = {each.name: (each, like.frame[each.name]) for each in first_columns if like}
+    kinds = {each.name: each.kind for each in first_columns} if like else corrections.kinds
     columns, values, notes = [], {}, []
     for name in names:
-        reader = ColumnReader(written[name], context, earlier.get(name))
-        kind = earlier[name][0].kind if name in earlier else corrections.kinds.get(name)
-        column, values[name] = yield from reader.read(kind)
+        reader = ColumnReader(raw[name], context, earlier.get(name))
+        column, values[name] = yield from reader.read(kinds.get(name))
         columns.append(column)
         notes += reader.notes
-    join_times(columns, values, written, corrections)
+    yield from blank_codes(columns, values, earlier, corrections)
+    used = {name for name, kind in kinds.items() if kind != "ignored" or not like}
+    join_times(columns, values, {name: raw[name] for name in names if name not in used})
 
-    notes = [*cells.notes, *code_notes(columns), *notes]
+    notes = [*grid.notes, *code_notes(columns), *notes]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"And {counted(len(notes) - MOST_NOTES, 'more note')} like these."]
-    report = Report(rows=len(cells.lines), columns=columns, layout=cells.layout, notes=notes)
-    as_written = pd.DataFrame(dict(zip(names, cells.text, strict=True)), dtype=object, copy=False)
-    return Table(pd.DataFrame(values, copy=False), as_written, pd.Index(cells.lines), report)
+    origin = {key: getattr(source, key) for key in ("layout", "encoding", "sheet", "sheets")}
+    report = Report(rows=len(grid.lines), columns=columns, notes=notes, **origin)
+    text = {name: each.distinct[each.places] for name, each in raw.items()}
+    return Table(
+        pd.DataFrame(values, copy=False),
+        pd.DataFrame(text, dtype=object, copy=False),
+        pd.Index(grid.lines),
+        report,
+        frozenset(name_key(cell) for row in grid.header for cell in row if not is_missing(cell)),
+    )
+
+
+def with_exact_names(corrections: Corrections, names: list[str]) -> Corrections:
+    exact: dict[str, Any] = {"keep_codes": [require_name(n, names) for n in corrections.keep_codes]}
+    for field in "kinds", "gap_markers":
+        exact[field] = {require_name(n, names): v for n, v in getattr(corrections, field).items()}
+    return corrections.model_copy(update=exact)
 
 
 def renamed(names: list[str], known: list[Any]) -> list[str]:
@@ -107,24 +104,41 @@ def renamed(names: list[str], known: list[Any]) -> list[str]:
     return [name if name in known else free.pop(name_key(name), name) for name in names]
 
 
-def join_times(
-    columns: list[Column],
-    values: dict[str, Any],
-    written: dict[str, Written],
-    corrections: Corrections,
-) -> None:
-    """A column of times of day is added to the column of dates beside it."""
+def blank_codes(
+    columns: list[Column], values: dict[str, Any], earlier: Earlier, corrections: Corrections
+) -> Pausing[None]:
+    """Makes gaps of codes such as −999. One that a column proves is then sought in the others."""
+    numeric = [column for column in columns if column.kind == "number"]
+    for is_first_pass in True, False:
+        judged = [*numeric, *(first for first, _ in earlier.values())]
+        known = {each.missing_code for each in judged if each.missing_code}
+        for column in numeric:
+            first, before = earlier.get(column.name, (column, []))
+            if column.missing_code is None and (is_first_pass or known):
+                both = np.append(before, values[column.name])
+                column.missing_code = first.missing_code or missing_code(both, known)
+                yield
+    kept = [name for name, (first, _) in earlier.items() if first.missing_code and not first.coded]
+    for column in numeric:
+        if column.missing_code and column.name not in (*kept, *corrections.keep_codes):
+            is_code = values[column.name] == column.missing_code
+            values[column.name][is_code] = np.nan
+            column.coded = int(is_code.sum())
+            column.gaps += column.coded
+            column.distinct -= column.coded > 0
+
+
+def join_times(columns: list[Column], values: dict[str, Any], free: dict[str, RawColumn]) -> None:
+    """Adds times of day to the dates beside them. A `free` column is one whose kind is open."""
     for at, column in enumerate(columns):
-        times = written[column.name]
-        if (
-            column.name in corrections.kinds
-            or not times.cells
-            or not all(map(CLOCK.fullmatch, times.cells))
-        ):
+        times = free.get(column.name)
+        if not times or not times.cells or not all(map(CLOCK.fullmatch, times.cells)):
             continue
         for neighbor in columns[max(at - 1, 0) : at + 2]:
             dates = values[neighbor.name]
             if neighbor.kind != "date" or (dates > dates.astype("datetime64[D]")).any():
+                continue
+            if column.kind == "number" and not are_times_of_day(times, dates):
                 continue
             seconds = [seconds_of(clock) for clock in map(CLOCK.fullmatch, times.cells) if clock]
             values[neighbor.name] = dates + duration(times.spread(np.array(seconds), 0))
@@ -132,6 +146,11 @@ def join_times(
             neighbor.distinct = pd.Series(values[neighbor.name]).nunique()
             column.kind, column.why = "ignored", f"times of day, added to {quoted(neighbor.name)}"
             break
+
+
+def are_times_of_day(times: RawColumn, dates: NDArray[Any]) -> bool:
+    """Whether they are so named, or most days have several. If not, they are durations."""
+    return times.name.lower() == "time" or 2 * len(np.unique(dates)) <= len(dates)
 
 
 def code_notes(columns: list[Column]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A table that has been read, the account of how, and the corrections that a reader can make."""
+"""A table that has been read, the account of how, and the corrections that a user can make."""
 
 import difflib
 import unicodedata
@@ -13,11 +13,16 @@ if TYPE_CHECKING:
 Kind: TypeAlias = Literal["number", "category", "date", "ignored"]
 DateOrder: TypeAlias = Literal["day_first", "month_first"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
+CodePage: TypeAlias = Literal[
+    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "gb18030", "cp950", "cp932", "cp949", "mac-roman",
+]  # fmt: skip
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 2_000, 15_000_000
 LONGEST_NAME = 200
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 Name: TypeAlias = Annotated[str, Field(max_length=LONGEST_NAME + 20)]
+MarkerChoices: TypeAlias = Annotated[dict[Name, bool], Field(max_length=100)]
 
 
 class UnreadableError(ValueError):
@@ -39,6 +44,20 @@ class Corrections(Described):
     """Whether 1,234 is over a thousand (`point`) or under two (`comma`), where that is in doubt."""
     keep_codes: Annotated[list[Name], Field(max_length=MOST_COLUMNS)] = []
     """Columns where a value such as −999 is real, and no code for a gap."""
+    gap_markers: Annotated[dict[Name, MarkerChoices], Field(max_length=MOST_COLUMNS)] = {}
+    """Whether text such as `NA` or `-` is a gap, by column: `{"region": {"NA": false}}`."""
+    encoding: Annotated[Literal["auto", CodePage], Field(title="Encoding")] = "auto"
+    """The code page of a text file that is not Unicode."""
+    sheet: Annotated[Name, Field(title="Sheet")] = ""
+    """The sheet of a workbook. By default it is the fullest."""
+
+
+class Marker(Described):
+    """Text such as `NA` or `-` that may be a gap, or else a category or an accountant's zero."""
+
+    text: str
+    cells: int
+    is_gap: bool
 
 
 class Column(Described):
@@ -46,13 +65,17 @@ class Column(Described):
     kind: Kind
     why: str
     """Why it is of that kind, as a short phrase."""
+    unnamed: bool = False
+    """It had no heading."""
+    markers: list[Marker] = []
     gaps: int = 0
     """Cells without a value, those holding `missing_code` included."""
     distinct: int = 0
     examples: list[str] = []
     """Its first few different cells, as they were written."""
     unit: str | None = None
-    """A sign that its numbers carried. 5% is read as 5, with the unit `%`."""
+    """A sign that its numbers carried. 5% is read as 5, with the unit `%`. Durations are in
+    `seconds`."""
     missing_code: float | None = None
     """A value such as −999 that seems to stand for a gap."""
     coded: int = 0
@@ -73,6 +96,11 @@ class Report(Described):
     """Such as "Text separated by semicolons"."""
     notes: list[str]
     """A sentence for each thing that was left out, changed or in doubt."""
+    encoding: CodePage | None = None
+    """The code page of a text file that is not Unicode."""
+    sheet: str | None = None
+    sheets: list[str] = []
+    """All that could have been read."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +113,8 @@ class Table:
     lines: "pd.Index[int]"
     """The line of the file on which each row starts."""
     report: Report
+    headings: frozenset[str] = frozenset()
+    """The `name_key` of each cell in its header, by which a second file's header is found."""
 
     def names(self, *kinds: Kind) -> list[str]:
         return [column.name for column in self.report.columns if column.kind in kinds]

@@ -1,81 +1,78 @@
-"""Rows of text cells, from an xlsx workbook."""
+"""Rows of text cells from an xlsx workbook, spelled as in a CSV file saved from it."""
 
+import datetime
 import io
-import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from .grid import Source
-from .pauses import PIECE, Pausing
-from .table import MOST_CELLS, UnreadableError, quoted
+from .pauses import Pausing
+from .sheet_xml import SheetScan, number_formats, require_modest, visible_sheets
+from .table import Row, UnreadableError, counted, quoted
 
-UNPACKED_BYTES = 100_000_000
-SHARED_TEXT_BYTES = 1_000_000_000
-FILLED_CELL = re.compile(rb"<(?:\w{1,9}:)?c\s[^<>]{0,200}?\br=.([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>")
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError, ExpatError)
 
 
-def require_modest(archive: zipfile.ZipFile) -> Pausing[None]:
-    """A small workbook can unpack to gigabytes, and its sheets are held with every empty cell."""
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > UNPACKED_BYTES:
-        raise UnreadableError(
-            f"This workbook unpacks to {unpacked / 1e6:,.0f} MB, and the limit is "
-            f"{UNPACKED_BYTES / 1e6:g} MB. Save the sheet as CSV."
+def workbook(content: bytes, wanted: str | None, insist: bool) -> Pausing[Source]:
+    """The `wanted` sheet, or else the fullest that is not hidden."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        require_modest(archive)
+        paths = visible_sheets(archive)
+        names = ", ".join(map(quoted, list(paths)[:10]))
+        if wanted not in paths:
+            if wanted and insist:
+                raise UnreadableError(f"There is no sheet {quoted(wanted)}, only {names}.")
+            values = {path: archive.read(path).count(b"</") for path in set(paths.values())}
+            wanted = max(paths, key=lambda name: values[paths[name]])
+        scan = SheetScan(number_formats(archive))
+        yield from scan.read(archive.read(paths[wanted]))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = book.get_sheet_by_name(wanted, load_merged_cells=True)
+    except UnreadableError:
+        raise
+    except (*DAMAGE, ParseError, LookupError, ValueError):
+        raise UnreadableError("This workbook is damaged. Save it again, or as CSV.") from None
+    notes = [f"Only {quoted(wanted)} was read, of the sheets {names}."] if len(paths) > 1 else []
+    if hidden := scan.hidden_rows:
+        notes.append(
+            f"Read {counted(len(hidden), 'hidden row')} too, from line {hidden[0]:,}. "
+            "To leave rows out, delete them."
         )
-    if "xl/workbook.xml" not in archive.namelist():
-        raise UnreadableError("This is an archive, but no xlsx workbook. Send a CSV or xlsx file.")
-    longest_text = shared_cells = 0
-    for member in archive.infolist():
-        xml, height, letters = archive.read(member), 0, b""
-        if member.filename.lower().endswith("sharedstrings.xml"):
-            longest_text = max(map(len, xml.split(b"si>")))
-        shared_cells += xml.count(b't="s"')
-        for count, cell in enumerate(FILLED_CELL.finditer(xml)):
-            if count % PIECE == 0:
-                yield
-            height = max(height, int(cell[2]))
-            if (len(cell[1]), cell[1]) > (len(letters), letters):
-                letters = cell[1]
-        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-        if height * width > MOST_CELLS:
-            raise UnreadableError(
-                f"A sheet reaches to column {letters.decode()} and row {height:,}, and the limit "
-                f"is {MOST_CELLS:,} cells. Delete what lies outside the table."
-            )
-    if longest_text * shared_cells > SHARED_TEXT_BYTES:
-        raise UnreadableError("This workbook holds too much text. Save the sheet as CSV.")
+    layout = f"Sheet {quoted(wanted)} of a workbook"
+    return Source(rows_of(sheet, scan), layout, notes=notes, sheet=wanted, sheets=list(paths))
 
 
-def spelled(value: object) -> str:
+def rows_of(sheet: CalamineSheet, scan: SheetScan) -> Iterator[Row]:
+    """A cell that is merged down several rows gives its value to each."""
+    top, left = sheet.start or (0, 0)
+    last_rows = {first: last[0] for first, last in sheet.merged_cell_ranges}
+    merged: dict[int, tuple[str, int]] = {}  # by column: the text, and the last row that it covers
+    for row, values in enumerate(sheet.to_python(), start=top):
+        cells, formats = [], scan.formats.get(row, {})
+        for column, value in enumerate(values, start=left):
+            text, last = merged.get(column, ("", -1))
+            if row > last:
+                text = spelled(value, formats.get(column, ""))
+                if (row, column) in last_rows:
+                    merged[column] = text, last_rows[row, column]
+            cells.append(text)
+        yield row + 1, cells
+
+
+def spelled(value: object, number_format: str) -> str:
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     if not isinstance(value, float):
         return str(value)
-    text = repr(value).removesuffix(".0")
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is no thousand.
-
-
-def workbook(content: bytes) -> Pausing[Source]:
-    """The largest sheet that is not hidden."""
-    try:
-        yield from require_modest(zipfile.ZipFile(io.BytesIO(content)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [
-            each.name
-            for each in book.sheets_metadata
-            if (each.typ, each.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-        ]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        sheet = max(sheets, key=lambda each: each.height * each.width, default=None)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError):
-        raise UnreadableError("This workbook is damaged. Save it again, or as CSV.") from None
-    if sheet is None or sheet.start is None:
-        raise UnreadableError("The workbook is empty. Save the table again.")
-    yield
-    rows = enumerate(sheet.to_python(), start=sheet.start[0] + 1)
-    others = ", ".join(quoted(name) for name in names[:10] if name != sheet.name)
-    return Source(
-        ((line, list(map(spelled, cells))) for line, cells in rows),
-        f"Sheet {quoted(sheet.name)} of a workbook",
-        notes=[f"Only the largest sheet was read, and not {others}."] if others else [],
-    )
+    is_percent = number_format == "%"
+    text = f"{100 * value:.15g}" if is_percent else repr(value).removesuffix(".0")
+    if text[-4:-3] == "." and "e" not in text:
+        text += "0"  # Nothing may take 1.234 for over a thousand.
+    return f"{text}%" if is_percent else text.zfill(len(number_format))

@@ -17,17 +17,17 @@ LAST_ZERO = re.compile(r"0\D*$")
 
 
 @dataclass(frozen=True)
-class Custom:
+class FileMark:
     """The mark that a file uses where a column does not prove its own."""
 
     mark: DecimalMark
     is_known: bool = True
     is_chosen: bool = False
-    """By the reader, which leaves no doubt."""
+    """By the user, which leaves no doubt."""
 
 
 @dataclass(frozen=True)
-class Marking:
+class ColumnMark:
     mark: DecimalMark
     matters: bool = True
     """Whether any cell would be read otherwise with the other mark."""
@@ -47,9 +47,9 @@ def proven_mark(cells: list[str]) -> DecimalMark | None:
     return next((mark for mark, _ in Counter(islice(proofs, JUDGED)).most_common(1)), None)
 
 
-def custom_of(
+def file_mark_of(
     samples: list[list[str]], separator: str, earlier: Iterable[DecimalMark | None] = ()
-) -> Pausing[Custom]:
+) -> Pausing[FileMark]:
     """From some cells of each column, or else from the marks of the file that this one is like."""
     found = []
     for cells in samples:
@@ -57,29 +57,29 @@ def custom_of(
         yield
     marks = {mark for mark in (found if any(found) else earlier) if mark}
     usual: DecimalMark = "comma" if separator == ";" else "point"
-    custom = Custom(marks.pop()) if len(marks) == 1 else Custom(usual, is_known=False)
-    if custom == Custom("point"):
-        return custom
+    file_mark = FileMark(marks.pop()) if len(marks) == 1 else FileMark(usual, is_known=False)
+    if file_mark == FileMark("point"):
+        return file_mark
     for cells, proof in zip(samples, found, strict=True):
         # If one column shows that 1,360 is over a thousand here, it is likely so in the others.
-        if not proof and (mark := marking_of(cells, custom).mark) != custom.mark:
-            return Custom(mark, is_known=False)
+        if not proof and (mark := column_mark_of(cells, file_mark).mark) != file_mark.mark:
+            return FileMark(mark, is_known=False)
         yield
-    return custom
+    return file_mark
 
 
-def marking_of(cells: list[str], custom: Custom) -> Marking:
+def column_mark_of(cells: list[str], file_mark: FileMark) -> ColumnMark:
     if proven := proven_mark(cells):
-        return Marking(proven)
-    mark = custom.mark
+        return ColumnMark(proven)
+    mark = file_mark.mark
     doubtful = sizes(filter(EITHER_WAY.fullmatch, cells), mark)
     if not doubtful:
-        return Marking(mark, matters=False)
-    if custom.is_chosen:
-        return Marking(mark)
+        return ColumnMark(mark, matters=False)
+    if file_mark.is_chosen:
+        return ColumnMark(mark)
     first = next(iter(doubtful))
     is_fraction = doubtful[first] < 1000
-    in_doubt = not (custom.is_known or (is_fraction and mark == "point"))
+    in_doubt = not (file_mark.is_known or (is_fraction and mark == "point"))
     whole = sizes((cell for cell in cells if "." not in cell and "," not in cell), mark)
     if is_fraction and whole:
         # Whatever keeps the last zero of 1,360 as a fraction would write 955 as 955,000.
@@ -88,10 +88,10 @@ def marking_of(cells: list[str], custom: Custom) -> Marking:
         in_doubt |= is_padded or is_dwarfed
         mark = OTHER_MARK[mark] if is_padded and is_dwarfed else mark
     if not in_doubt:
-        return Marking(mark)
+        return ColumnMark(mark)
     taken, other = number(first, mark), number(first, OTHER_MARK[mark])
     doubt = f"{quoted(first)} was read as {taken:.12g}. If it means {other:.12g}"
-    return Marking(mark, doubt=doubt)
+    return ColumnMark(mark, doubt=doubt)
 
 
 def sizes(cells: Iterable[str], mark: DecimalMark) -> dict[str, float]:
