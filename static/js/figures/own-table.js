@@ -1,6 +1,6 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 import { html, live, nothing } from "../../vendor/draw.js";
-import { columnTable, readingChoice } from "../kit/column-table.js";
+import { columnTable, refusalChoices } from "../kit/column-table.js";
 import { dropZone, NO_CORRECTIONS } from "../kit/drop-zone.js";
 import { targetChart } from "./table/look.js";
 import { secondFile } from "./table/second-file.js";
@@ -114,7 +114,7 @@ const isStale = ({ state, shown }) => state.file !== shown.file;
 function body(scene) {
   if (isStale(scene)) {
     return html`<div class="beneath unread">
-      ${readingChoice(scene, "date_order")} ${readingChoice(scene, "decimal_mark")}</div>`;
+      ${refusalChoices(scene)}</div>`;
   }
   if (!scene.result.target) return reading(scene);
   return html`${warnings(scene)} ${workflow(scene, OWN_STEPS)}

@@ -43,7 +43,7 @@ SURROUNDINGS = {
     "group names": (",Flat,Money\n" + PLAIN, "Lines 1 to 2"),
     "units": (HEADER + ",m²,EUR\n" + BODY, "Lines 1 to 2"),
     "dashes for units": (HEADER + ",-,-\n" + BODY, "Lines 1 to 2"),
-    "empty rows": (PLAIN.replace("Malmö", " \n,,\nMalmö") + ",,\n", "3 empty rows"),
+    "empty rows": (PLAIN.replace("Malmö", " \n,,\nMalmö") + ",,\n", "2 empty rows"),
     "footer": (PLAIN + "\nCopyright the office\n", "line 7: “Copyright the office”"),
     "total": (PLAIN + "Total,16.25,1232\n", "Line 6, “Total”"),
     "header again": (PLAIN.replace("Malmö", HEADER + "Malmö"), "1 repeat of the header"),
@@ -182,6 +182,7 @@ def test_odd_rows_are_kept_and_know_their_line():
     [
         (b"My points\n1 2 a\n3 4 b\n5 6 a\n", "If line 1 is a title"),
         (b" \n", "empty"),
+        ((PLAIN + "\n" * 20_000 + BODY).encode(), "Lines 6 to 20,005 hold no data"),
         (HEADER.encode(), "no row of data"),
         ((PLAIN + "Bonn,1,5,9\n").encode(), "Line 6 has 4 cells"),
         (PLAIN.replace("Gen", '"Gen').encode(), "Line 3 has a quote that never closes"),

@@ -15,6 +15,7 @@ from .table import MOST_CELLS, MOST_ROWS, CodePage, Row, UnreadableError, counte
 
 HEAD_ROWS = 120
 CHUNK_CELLS = 100_000
+LONGEST_BREAK = 10_000  # rows
 TOTALS, MEANS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}, {"mean", "average"}
 TEXT = np.dtypes.StringDType()  # A quarter of the memory that Python's strings take.
 
@@ -63,6 +64,9 @@ class Body:
         waiting: list[Row] = []
         has_begun = False
         for line, cells in self.rows:
+            if len(waiting) > LONGEST_BREAK:
+                self.require_end(chain([(line, cells)], self.rows), waiting[0][0])
+                break
             # Nearly every row is whole and has a digit where a value belongs: it needs no more.
             is_plain = probe < len(cells) == self.width and cells[probe][-1:].isdigit()
             if waiting or not is_plain or cells[0].strip() in starts:
@@ -84,7 +88,13 @@ class Body:
             has_begun = True
             yield line, cells
         self.remarks += [(line, trimmed(cells)) for line, cells in waiting if trimmed(cells)]
-        self.empty += sum(not has_text(row) for row in waiting)
+
+    def require_end(self, rest: Iterator[Row], since: int) -> None:
+        for line, _ in filter(has_text, rest):
+            raise UnreadableError(
+                f"Lines {since:,} to {line - 1:,} hold no data, but line {line:,} is not empty. "
+                "Delete what lies outside the table."
+            )
 
     def release(self, waiting: list[Row], has_begun: bool) -> Iterator[Row]:
         """The rows that turned out to lie inside the table."""
@@ -213,15 +223,12 @@ def find_grid(source: Source, first: Collection[str] | None = None) -> Pausing[T
     head: list[Row] = []
     seen: list[Row] = []
     for row in source.rows:
-        if has_text(row):
-            head.append(row)
-            seen.append(row)
-        else:
-            seen.append((row[0], row[1][:2]))
-        if len(head) == HEAD_ROWS:
+        head += [row] * has_text(row)
+        seen.append(row if has_text(row) else (row[0], row[1][:2]))
+        if len(head) == HEAD_ROWS or len(seen) > LONGEST_BREAK:
             break
     if not head:
-        raise UnreadableError("The file has no cell with anything in it. Save the table again.")
+        raise UnreadableError("The file starts with nothing but empty cells. Save it again.")
     header = find_header(head, first or ())
     rows: Iterator[Row] = chain((row for row in seen if row[0] > header.last_line), source.rows)
     # An empty line after every row is double spacing, and holds no row of its own.

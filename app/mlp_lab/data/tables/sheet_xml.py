@@ -10,7 +10,6 @@ from .pauses import Pausing
 from .table import MOST_CELLS, MOST_ROWS, UnreadableError
 
 UNPACKED_BYTES = 100_000_000
-SHARED_TEXT_BYTES = 300_000_000
 # A workbook may unpack to 100 times its size, and a sheet may span 100 cells for each value.
 MOST_GROWTH, SMALL = 100, 1_000_000
 
@@ -29,7 +28,7 @@ def require_modest(archive: zipfile.ZipFile) -> None:
     texts = (archive.read(each) for each in members if "sharedstrings" in each.filename.lower())
     longest_text = max((len(text) for xml in texts for text in xml.split(b"si>")), default=0)
     uses = sum(archive.read(each).count(b't="s"') for each in members)
-    if longest_text * uses > SHARED_TEXT_BYTES:
+    if longest_text * uses > 10 * limit:  # Each use of a shared text becomes a copy.
         raise UnreadableError("This workbook holds too much text. Save the sheet as CSV.")
 
 
@@ -83,11 +82,11 @@ class SheetScan:
             parser.Parse(xml[start : start + SMALL])
             yield
         # calamine holds every cell of the rectangle around the values, empty or not.
-        most = min(MOST_CELLS, SMALL + MOST_GROWTH * self.values)
+        most = min(MOST_CELLS, SMALL // 10 + MOST_GROWTH * self.values)
         if self.height > MOST_ROWS or self.height * self.width > most:
             raise UnreadableError(
                 f"The sheet reaches to row {self.height:,} and column {self.width:,}, which is too "
-                f"far for its {self.values:,} values. Delete what lies outside the table."
+                "far for so few values. Delete what lies outside the table."
             )
 
     def visit(self, tag: str, attributes: dict[str, str]) -> None:
