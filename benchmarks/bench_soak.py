@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import uvloop
 
-from mlp_lab.web.server import allow_many_connections
+from mlp_lab.web.listener import allow_many_connections
 
 from .bench_classroom import JOB, OPTIONS, STUDENTS
 from .lab import Server, serve
