@@ -98,7 +98,6 @@ function overEpochs(scene, width, height) {
     series,
     scale: (pixels) => scaleLinear(domain, pixels),
     labels: { x: "Epoch", y: "Brier score: lower is better", handle: "Epoch" },
-    tick: number,
     format: (value) => fixed(value, 3),
   });
 }

@@ -4,7 +4,7 @@ import { NARROW } from "../kit/chart.js";
 import { count } from "../kit/format.js";
 import { verdict } from "../kit/frame.js";
 import { filmstrip, fullColorAt, largeMap } from "./capacity/maps.js";
-import { holding, share, shareTick } from "./evidence/shared.js";
+import { holding, share } from "./evidence/shared.js";
 import { nearest, stepChart } from "./evidence/step-chart.js";
 
 /** @type {(result: any) => number[]} */
@@ -31,7 +31,7 @@ function scores(scene, kept, chosen, width, height) {
     ],
     scale: (pixels) => holding(extremes, pixels),
     labels: { x: "Hidden units", y: "R² on training and test months" },
-    tick: shareTick,
+    isShare: true,
     format: (value) => share(value, 1),
   });
 }

@@ -1,6 +1,6 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../kit/chart.js";
+import { clipped, leftMargin, linePath, NARROW, panel, xAxis, yAxis } from "../kit/chart.js";
 import { number } from "../kit/format.js";
 import { colorOf, plain, signed } from "../kit/hinge.js";
 import { tex, texFactor, texNumber } from "../kit/math.js";
@@ -54,47 +54,41 @@ function graph(scene, index, width) {
   /** @type {{links: Link[], reach: number}} */
   const { links, reach } = scene.result;
   const [cause, link] = links.slice(index);
-  const side = width - LEFT - RIGHT;
-  const bottom = TOP + side;
+  const bottom = TOP + width - LEFT - RIGHT;
   /** @param {Link} each */
   const around = ({ value, change }) => [value + change / 2 - reach, value + change / 2 + reach];
-  const x = scaleLinear(around(cause), [LEFT, LEFT + side]);
   const y = scaleLinear(around(link), [bottom, TOP]);
+  const left = leftMargin(y, LEFT);
+  const side = width - left - RIGHT;
+  const x = scaleLinear(around(cause), [left, left + side]);
   const [[fromX, toX], [fromY, toY]] = [
     [cause.value, cause.value + cause.change].map(x),
     [link.value, link.value + link.change].map(y),
   ];
   const [xs, ys] = [0, 1].map((axis) => link.curve.map((point) => point[axis]));
   const run = (0.45 * side) / Math.hypot(1, link.slope);
-  /** @param {number} tick */
-  const format = (tick) =>
-    Math.abs(tick) < 1e4
-      ? number(tick, 6)
-      : tick
-          .toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 6 })
-          .replace("-", "−");
   return panel(
     width,
     bottom + BOTTOM,
     `How ${link.name} follows ${cause.name}`,
-    svg`${yAxis(x, y, moved(link), { ticks: y.ticks(3), format })}
-      ${xAxis(x, y, index ? moved(cause) : nothing, { ticks: x.ticks(3), format, grid: true })}
+    svg`${yAxis(x, y, moved(link))}
+      ${xAxis(x, y, index ? moved(cause) : nothing, { grid: true })}
       ${clipped(
         x,
         y,
         svg`<path class="band" fill=${signColor(link.change)}
-            d="M${fromX} ${fromY}L${toX} ${toY}H${LEFT}V${fromY}z" />
+            d="M${fromX} ${fromY}L${toX} ${toY}H${left}V${fromY}z" />
           <path class="band" fill=${signColor(cause.change)}
             d="M${fromX} ${fromY}L${toX} ${toY}V${bottom}H${fromX}z" />
-          <path class="reference" d="M${fromX} ${bottom}V${fromY}H${LEFT}" />
+          <path class="reference" d="M${fromX} ${bottom}V${fromY}H${left}" />
           <path class="change" stroke=${signColor(cause.change)} d="M${fromX} ${bottom}H${toX}" />
-          <path class="change" stroke=${signColor(link.change)} d="M${LEFT} ${fromY}V${toY}" />
+          <path class="change" stroke=${signColor(link.change)} d="M${left} ${fromY}V${toY}" />
           <path class="tangent" d="M${fromX - run} ${fromY + run * link.slope}l${2 * run} ${-2 * run * link.slope}" />
           <path class="line" stroke=${RULES[index].color} d=${linePath(x, y, xs, ys)} />
           <circle cx=${toX} cy=${toY} r="3" />
           <circle class="cursor" cx=${fromX} cy=${fromY} r="3.5" data-symbol=${link.name} />`,
       )}
-      ${index ? nothing : nudgeBox(scene, LEFT + side / 2, bottom + 37)}`,
+      ${index ? nothing : nudgeBox(scene, left + side / 2, bottom + 37)}`,
   );
 }
 

@@ -15,6 +15,7 @@ import {
 import { clamp, handle } from "../kit/drag.js";
 import { endLabels } from "../kit/end-labels.js";
 import { count, number, percent } from "../kit/format.js";
+import { verdict } from "../kit/frame.js";
 import { CLASSES, picture } from "../kit/images.js";
 
 const GAP = 36;
@@ -220,11 +221,11 @@ export default {
       </p>`;
   },
   caption(scene) {
-    const { fits, verdict } = scene.result;
+    const { fits } = scene.result;
     const { width, plain, ridge } = fits[chosen(scene)];
     const widest = fits[fits.length - 1].width;
     if (widest < WIDTHS[1]) return `Fitted up to ${count(widest, "unit")} so far.`;
-    if (scene.state.units === null) return verdict.reason;
+    if (scene.state.units === null) return verdict(scene);
     return `With ${count(width, "unit")} and ${count(scene.shown.train_size, "image")}, the error is
       ${percent(plain.train_error)} in training and ${percent(plain.test_error)} on test images, and
       the weights have size ${number(plain.weight_norm)}. With ridge the test error is

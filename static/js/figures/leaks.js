@@ -1,12 +1,13 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 
 import { html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
+import { leftMargin, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
 import { clamp } from "../kit/drag.js";
 import { endLabels } from "../kit/end-labels.js";
 import { count, number } from "../kit/format.js";
+import { verdict } from "../kit/frame.js";
 import { onPress } from "../kit/keyboard.js";
-import { fixed, GAP, holding, share, shareTick } from "./evidence/shared.js";
+import { fixed, GAP, holding, share } from "./evidence/shared.js";
 import { sketch } from "./evidence/sketch.js";
 
 /** @type {Record<string, string>} */
@@ -23,10 +24,10 @@ const MEASURES = [
   {
     key: "r2",
     title: "R² reported",
-    tick: shareTick,
+    isShare: true,
     exact: (/** @type {number} */ v) => share(v, 1),
   },
-  { key: "sharpe", title: "Sharpe ratio reported", tick: number, exact: fixed },
+  { key: "sharpe", title: "Sharpe ratio reported", exact: fixed },
 ];
 
 /** @type {(scene: Scene) => any} */
@@ -82,7 +83,7 @@ function board(scene) {
     y(outcomes.length) + 46,
     "Mistakes",
     svg`${outcomes.map(drawRow)}
-      ${MEASURES.map(({ title, tick }, index) => xAxis(scales[index], y, title, { format: tick }))}`,
+      ${MEASURES.map(({ title, isShare }, index) => xAxis(scales[index], y, title, { isShare }))}`,
   );
 }
 
@@ -94,19 +95,20 @@ function curves(scene, width) {
     { name: "reported", color: SPOILED, values: spoiled.cumulative_return },
   ].slice(0, spoiled === honest ? 1 : 2);
   const months = range(1, honest.cumulative_return.length + 1);
-  const x = scaleLinear([0, months.length], [46, width - 68]);
   const y = holding(
     lines.flatMap(({ values }) => values),
     [166, 32],
     0.5,
   );
+  const axis = { ticks: y.ticks(4), isShare: true };
+  const x = scaleLinear([0, months.length], [leftMargin(y, 46, axis), width - 68]);
   const { at } = scene.local;
   const month = at && clamp(Math.round(at[0]), 1, months.length);
   return panel(
     width,
     210,
     "Summed return",
-    svg`${yAxis(x, y, "Summed return, averaged over the worlds", { ticks: y.ticks(4), format: shareTick })}
+    svg`${yAxis(x, y, "Summed return, averaged over the worlds", axis)}
       ${xAxis(x, y, "Month of the test")}
       ${lines.map(({ color, values }) => svg`<path class="line" stroke=${color} d=${linePath(x, y, months, values)} />`)}
       ${endLabels(
@@ -149,9 +151,9 @@ export default {
         fitted afresh. Large dots: their mean.</span></p>`;
   },
   caption(scene) {
-    const { verdict, outcomes, step } = scene.result;
+    const { outcomes, step } = scene.result;
     const [honest, spoiled] = [outcomes[0], picked(scene)];
-    if (step || spoiled === honest) return verdict.reason;
+    if (step || spoiled === honest) return verdict(scene);
     return html`<b>${NAMES[spoiled.mistake]}.</b> R² goes from ${share(honest.r2, 1)} to
       ${share(spoiled.r2, 1)}, and the Sharpe ratio from ${fixed(honest.sharpe)} to
       ${fixed(spoiled.sharpe)}. Only the test has changed: the returns are the same.`;

@@ -2,7 +2,7 @@
 /** @import {Scale, Scene} from "../../kit/types.js" */
 
 import { nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, linePath, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { clamp, handle } from "../../kit/drag.js";
 import { endLabels } from "../../kit/end-labels.js";
 import { number } from "../../kit/format.js";
@@ -29,7 +29,7 @@ export function nearest(values, wanted) {
  *   A dashed one is a reference, and has no dots.
  * @property {(pixels: number[]) => Scale} scale
  * @property {{x: string, y: string, handle?: string}} labels Without `handle`, only a click picks.
- * @property {(value: number) => string} tick
+ * @property {boolean} [isShare]
  * @property {(value: number) => string} format
  */
 
@@ -38,10 +38,12 @@ export function stepChart(scene, { width, height, steps, chosen, choose, series,
   const { labels } = look;
   const last = steps.length - 1;
   const room = 14 + 7.2 * Math.max(...series.map(({ name }) => name.length));
-  const x = scaleLinear([0, Math.max(1, last)], [46, width - room]);
   const y = look.scale([height - 44, labels.handle ? 50 : 34]);
+  const axis = { ticks: y.ticks(4), isShare: look.isShare };
+  const left = leftMargin(y, 46, axis);
+  const x = scaleLinear([0, Math.max(1, last)], [left, width - room]);
   const places = range(steps.length);
-  const every = Math.ceil((28 * last) / (width - 46 - room)) || 1;
+  const every = Math.ceil((28 * last) / (width - left - room)) || 1;
   const ticks = places.filter((place) => (last - place) % every === 0);
   /** @param {number} at */
   const placeOf = (at) => clamp(Math.round(at), 0, last);
@@ -60,7 +62,7 @@ export function stepChart(scene, { width, height, steps, chosen, choose, series,
     width,
     height,
     labels.y,
-    svg`${yAxis(x, y, "", { ticks: y.ticks(4), format: look.tick })}
+    svg`${yAxis(x, y, "", axis)}
       <text class="axis-label" x="2" y="16">${labels.y}</text>
       ${xAxis(x, y, labels.x, { ticks, format: (place) => number(steps[place]) })}
       <path class="clean" d="M${x(chosen)} 34V${height - 44}" />
