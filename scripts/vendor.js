@@ -1,5 +1,5 @@
 // Bundles the third-party code that static/libraries asks for into static/vendor.
-import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { buildSync } from "esbuild";
 
@@ -34,3 +34,20 @@ const packages = Object.keys(metafile.inputs).flatMap(
 for (const name of new Set([...packages, "swagger-ui-dist"])) {
   copyFileSync(`node_modules/${name}/LICENSE`, `${target}/licenses/${basename(name)}.txt`);
 }
+copyFileSync(
+  "node_modules/swagger-ui-dist/NOTICE",
+  `${target}/licenses/swagger-ui-dist-notice.txt`,
+);
+
+// KaTeX's package lacks its fonts' license. Each font file names these holders and the SIL Open
+// Font License, whose text follows the copyright line in Inter's license.
+const families = readdirSync(`${target}/fonts`).flatMap((name) => name.match(/^KaTeX_\w+/) ?? []);
+const inter = readFileSync(`${target}/licenses/inter.txt`, "utf8");
+writeFileSync(
+  `${target}/licenses/katex-fonts.txt`,
+  `Copyright (c) 2009-2010, Design Science, Inc. (www.mathjax.org)
+Copyright (c) 2014-2018 Khan Academy (www.khanacademy.org),
+with Reserved Font Names ${[...new Set(families)].join(", ")}.
+
+${inter.slice(inter.indexOf("This Font Software is licensed"))}`,
+);

@@ -39,3 +39,15 @@ def test_every_response_has_the_content_security_policy(client, path):
     policy = client.get(path).headers["content-security-policy"].split("; ")
     assert "default-src 'self'" in policy
     assert not any(rule.startswith(("script-src", "frame-ancestors")) for rule in policy)
+
+
+@pytest.mark.parametrize(
+    ("name", "phrases"),
+    [
+        ("swagger-ui-dist-notice", ["SmartBear"]),
+        ("katex-fonts", ["Khan Academy", "KaTeX_Main", "SIL OPEN FONT LICENSE", "TERMINATION"]),
+    ],
+)
+def test_notices_travel_with_the_bundled_files(client, name, phrases):
+    text = client.get(f"/static/vendor/licenses/{name}.txt").text
+    assert [phrase for phrase in phrases if phrase not in text] == []

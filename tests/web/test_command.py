@@ -76,3 +76,5 @@ def test_installed_outside_the_checkout_it_serves_the_whole_lab(tmp_path, source
         assert [path for path in needed if not client.get(path).is_success] == []
         assert client.post("/api/v1/width", json={}).json()["verdict"]["outcome"] == "holds"
         assert client.post("/api/v1/width/code", json={}).is_success
+    (notice,) = (tmp_path / "env").rglob("french_portfolios/README.md")
+    assert "Kenneth R. French" in notice.read_text(encoding="utf-8")
