@@ -257,6 +257,11 @@ def test_a_second_file_keeps_every_row(row, at):
     assert list(table.lines) == list(range(2, len(rows) + 2))
 
 
+def test_a_wordy_first_row_is_no_part_of_the_header():
+    table = read_table(b"name,b,c\nAnn,not measured,on request\nBob,2,3\nCy,5,6\nDi,1,2\n")
+    assert list(table.text["name"]) == ["Ann", "Bob", "Cy", "Di"]
+
+
 def test_double_spacing_adds_no_rows_to_a_second_file():
     assert houses([f"\n{row}" for row in HOUSES], like=houses(HOUSES)).report.rows == 12
 

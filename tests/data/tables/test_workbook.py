@@ -111,6 +111,14 @@ def test_a_heading_may_be_merged_down_or_across():
     assert list(table.frame) == ["town", "Ask low", "Ask high", "Bid low"]
 
 
+def test_without_calamine_a_workbook_is_refused_and_text_is_read(monkeypatch):
+    monkeypatch.delitem(sys.modules, "mlp_lab.data.tables.workbook", raising=False)
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(UnreadableError, match="python_calamine is missing"):
+        read_table(workbook(Data=sheet([["x"], [1]])))
+    assert read_table(b"x\n1").report.rows == 1
+
+
 CORNER = '<sheetData><row><c><v>1</v></c></row><row r="{}">{}</row></sheetData>'.format
 FAR = CORNER(1048576, '<c r="N1048576"><v>1</v></c>')
 COSTLY = {
@@ -125,7 +133,7 @@ COSTLY = {
 }
 CAPPED = """
 import resource, sys
-import mlp_lab.data.tables.reading, chardet, psutil
+import mlp_lab.data.tables.reading, python_calamine, chardet, psutil
 from mlp_lab.data.tables import read_table
 me = psutil.Process()
 memory, seconds = me.memory_info().vms + 400_000_000, round(me.cpu_times().user) + 3

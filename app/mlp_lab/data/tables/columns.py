@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlp_lab.engine.arrays import Array
 
-from .cells import CURRENCY, DASHES, date_parts, is_number
+from .cells import CURRENCY, DASHES, MULTIPLE, date_parts, is_number
 from .dates import NO_DATE, Dates, numbered_dates, stamps_of, written_dates
 from .decimal_marks import ColumnMark, FileMark, column_mark_of
 from .gaps import marker_is_value
@@ -128,7 +128,8 @@ class ColumnReader:
                     return "date", ""
                 why = numbers_identify(raw, self.numbers, self.context.has_company)
                 if not why and is_zero_padded(raw):
-                    return "category", "codes with leading zeros"
+                    why = text_is_no_category(raw)
+                    return ("ignored", why) if why else ("category", "codes with leading zeros")
                 return ("ignored", why) if why else ("number", "")
         if self.has_dates:
             readable = ~np.isnat(self.written_dates.values)
@@ -188,6 +189,7 @@ class ColumnReader:
             self.say(f"{self.decimal.doubt}, change the decimal mark.")
         column.why = "numbers" + (f" in {column.unit}" if column.unit else "")
         column.why += ", with a decimal comma" * (column.decimal_mark == "comma")
+        column.why += ", with k, M or B multiplied out" * any(map(MULTIPLE.fullmatch, raw.sample))
         return raw.spread(self.numbers, np.nan)
 
     def match_percents(self, column: Column) -> None:

@@ -23,6 +23,7 @@ ORDERED: dict[DateOrder, list[str]] = {
     "day_first": ["%d %m %Y", "%d %m %y"],
     "month_first": ["%m %d %Y", "%m %d %y"],
 }
+RECENT = 36_526, 49_310  # 2000 to 2035, in a spreadsheet's day numbers
 DATE_WORDS = ("date", "datum", "fecha", "dt", "datetime", "timestamp", "caldt", "yyyymm")
 PERIOD_WORDS = (*DATE_WORDS, "month", "period", "time", "day")
 
@@ -118,10 +119,11 @@ def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None
         return None
     low, high = numbers[known].min(), numbers[known].max()
     is_whole = (numbers[known] % 1 == 0).all()
-    # "Sales to date" has the word too, but only a calendar goes in even steps.
+    # "Sales to date" has the word too, but a calendar goes in even steps or keeps to recent years.
     steps = np.diff(np.unique(numbers[known]))
     is_even = len(steps) > 1 and 2 * np.unique_counts(steps).counts.max() > len(steps)
-    is_named = insist or raw.name.lower() in DATE_WORDS or (is_even and raw.is_called(*DATE_WORDS))
+    is_dated = raw.is_called(*DATE_WORDS) and (is_even or RECENT[0] <= low <= high <= RECENT[1])
+    is_named = insist or is_dated or raw.name.lower() in DATE_WORDS
     is_hinted = is_named or raw.is_unnamed or raw.is_called(*PERIOD_WORDS)
     for format_, scale, why, is_plausible in [
         ("%Y%m%d", 10_000, "year, month and day", is_hinted or known.sum() >= 6),

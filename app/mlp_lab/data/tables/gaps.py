@@ -36,7 +36,7 @@ def marker_is_value(marker: str, cells: list[str], known_gaps: Collection[str]) 
         return False
     if marker in DASHES:
         return len(cells) == 1 or any(not re.search(r"\w", cell) for cell in cells)
-    alike = re.compile("[A-Z]{2,}" if marker == "NA" else "[A-Za-z]{2}")
+    alike = re.compile("(?!TRUE$|FALSE$|YES$)[A-Z]{2,}" if marker == "NA" else "[A-Za-z]{2}")
     return len(cells) == 1 or 2 * len(list(filter(alike.fullmatch, cells))) > len(cells)
 
 

@@ -114,9 +114,12 @@ def header_rows(rows: list[list[str]], valued: list[int]) -> int:
         return int(is_numbered and not recurs and (first[0] == "0" or len(first[0]) == 4))
     for at, cells in enumerate(rows[1 : MOST_HEADER_ROWS + 1], start=1):
         values, words = tally(cells, valued)
-        recurs = labels_of(valued, cells) & labels_of(valued, *rows[at + 1 :])
+        labels = labels_of(valued, cells)
+        # Below a full set of names only units can follow, and a column of text has none.
+        is_named = len(set(rows[0]) - {""}) >= len(cells)
+        is_data = labels if is_named else labels & labels_of(valued, *rows[at + 1 :])
         has_no_units = set(cells) <= {"", "-"}
-        if values or not (words or has_no_units) or recurs:
+        if values or is_data or not (words or has_no_units):
             return at
     return 1
 

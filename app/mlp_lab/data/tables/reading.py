@@ -23,12 +23,12 @@ from .table import (
     Corrections,
     Report,
     Table,
+    UnreadableError,
     counted,
     name_key,
     quoted,
     require_name,
 )
-from .workbook import workbook
 
 MOST_NOTES = 30
 Earlier: TypeAlias = "dict[str, tuple[Column, pd.Series[Any]]]"  # the first file's columns
@@ -36,6 +36,11 @@ Earlier: TypeAlias = "dict[str, tuple[Column, pd.Series[Any]]]"  # the first fil
 
 def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Pausing[Source]:
     if content.startswith(ZIP):
+        try:
+            from .workbook import workbook
+        except ModuleNotFoundError as error:  # python-calamine has no wheel for some systems.
+            fault = f"This installation cannot read workbooks, because {error.name} is missing."
+            raise UnreadableError(f"{fault} Save the sheet as CSV.") from None
         return (yield from workbook(content, corrections.sheet, insist=like is None))
     first_encoding = like.report.encoding if like else None
     chosen = first_encoding if corrections.encoding == "auto" else corrections.encoding
@@ -73,7 +78,7 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Pausin
         columns.append(column)
         notes += reader.notes
     yield from blank_codes(columns, values, earlier, corrections)
-    used = {name for name, kind in kinds.items() if kind != "ignored" or not like}
+    used = {name for name, kind in kinds.items() if kind != "ignored"} | {*corrections.kinds}
     join_times(columns, values, {name: raw[name] for name in names if name not in used})
 
     notes = [*grid.notes, *code_notes(columns), *notes]
