@@ -178,6 +178,10 @@ def test_durations_beside_dates_stay_durations():
     assert list(table.frame["run"]) == [1510, 3720]
 
 
+def test_a_lone_sign_is_exported_as_it_is():
+    assert write_csv({"y": ["+", "-", "-a"]}).split() == ["y", "+", "-", "'-a"]
+
+
 def test_only_an_export_with_accents_starts_with_a_byte_order_mark():
     assert write_csv({"Id": [1], "y": ["a"]}).encode() == b"Id,y\r\n1,a\r\n"
     assert write_csv({"y": ["Köln"]}).encode() == "y\r\nKöln\r\n".encode("utf-8-sig")
