@@ -3,8 +3,10 @@
 import asyncio
 import json
 import os
+import socket
 import sys
 import threading
+import time
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -14,6 +16,7 @@ import pytest
 from mlp_lab.runtime.refusals import RefusalError
 from mlp_lab.scheduling import pool as pools
 from mlp_lab.scheduling.pool import Lease, Pool
+from mlp_lab.scheduling.worker import Worker
 from tests.scheduling import misbehaving
 
 pytestmark = [pytest.mark.slow, pytest.mark.anyio]
@@ -142,6 +145,22 @@ async def test_extra_processes_end_when_the_need_has_passed(pool, tmp_path, monk
         await eventually(lambda: len(pool.workers) > 2)
     monkeypatch.setattr(pools, "SURPLUS_SECONDS", 0)
     await eventually(lambda: len(pool.workers) == 2)
+
+
+async def test_processes_talk_over_loopback_tcp_as_on_windows(monkeypatch):
+    def tcp_pair():
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            return socket.create_connection(listener.getsockname()), listener.accept()[0]
+
+    monkeypatch.setattr(socket, "socketpair", tcp_pair)
+    ready = asyncio.Event()
+    worker = Worker(ready.set)
+    await soon(ready.wait())
+    assert await soon(worker.call(partial(bytes, b"x" * 5_000_000))) == b"x" * 5_000_000
+    unanswered = worker.call(partial(time.sleep, 60))
+    worker.process.kill()
+    with pytest.raises(RefusalError, match="503"):
+        await soon(unanswered)
 
 
 async def test_callers_are_told_when_no_process_can_start(monkeypatch):
