@@ -115,6 +115,7 @@ SIZES: dict[str, Sizes] = {
     "walk-forward": Sizes(
         {"ensemble": 50}, HIDDEN, brief={"epochs": 2, "refit_every": 400}, start={"include": []}
     ),
+    "walk-forward-columns": Sizes(None),
     "width": Sizes({"epochs": 1500}, [{"widths": [3, 477]}]),
 }
 

@@ -8,13 +8,15 @@ from functools import cache
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 
+from benchmarks.bench_significance import NOISES, rates
 from mlp_lab.data.markets import french
 from mlp_lab.experiments.evidence.examples import Examples
 from mlp_lab.experiments.evidence.learners import RIDGES, Rows, fit_ridge
 from mlp_lab.experiments.evidence.scores import advantage, margin
-from mlp_lab.experiments.evidence.trading import Ledger, positions
+from mlp_lab.experiments.evidence.trading import Ledger, buy_and_hold, positions
 from mlp_lab.experiments.walk_forward import EXPERIMENT
 
 SMALL = {"data": "firms", "firms": 6, "months": 156, "epochs": 3}
@@ -100,7 +102,7 @@ def test_the_real_data_give_no_evidence_and_costs_favor_the_mean(seed):
     result = real(seed)
     assert result.verdict == "no_evidence"
     assert max(result.advantage.mean.low, result.advantage.linear.low) < 0 < result.r2.mlp < 0.03
-    mean, linear, mlp = dict(result.trading).values()
+    mean, linear, mlp = result.trading.mean, result.trading.linear, result.trading.mlp
     assert mean.turnover < mlp.turnover / 5
     assert mean.net_sharpe > max(linear.net_sharpe, mlp.net_sharpe)
 
@@ -143,6 +145,48 @@ def test_the_interval_covers_the_truth_when_dates_are_correlated():
     covered = np.mean([abs(each.mean()) < margin(each) for each in series])
     naive = np.mean(np.abs(series.mean(axis=1)) < 1.96 * series.std(axis=1) / 120**0.5)
     assert naive < 0.8 < 0.92 < covered < 0.97
+
+
+@pytest.mark.parametrize("noise", NOISES)
+def test_the_interval_is_that_of_statsmodels(noise):
+    random = np.random.default_rng(1)
+    actual, forecast = NOISES[noise](random), random.normal(0, 0.01, 240)
+    saved = (actual**2 - (actual - forecast) ** 2) / np.mean(actual**2)
+    fitted = sm.OLS(saved, np.ones(240)).fit(cov_type="HAC", cov_kwds={"maxlags": 20})
+    lead = advantage(np.arange(240), actual, forecast, np.zeros(240))
+    assert lead.estimate == pytest.approx(fitted.params[0])
+    # Kiefer and Vogelsang's critical value, for 21 lags out of 240, is 2.22.
+    assert lead.high - lead.estimate == pytest.approx(2.2227 * fitted.bse[0], rel=1e-4)
+
+
+def test_one_date_cannot_make_a_lead_significant():
+    actual, forecast = np.random.default_rng(0).normal(0, 0.01, (2, 120))
+    actual[60], forecast[60] = 9, 0.05
+    lead = advantage(np.arange(120), actual, forecast, np.zeros(120))
+    assert lead.low < 0 < lead.estimate
+
+
+@pytest.mark.slow
+def test_random_walks_are_seldom_significant():
+    ahead, behind, wins = np.mean([rates(noise, 15) for noise in NOISES], axis=0)
+    assert max(ahead, behind) <= 0.075
+    assert wins == 0
+
+
+def test_buy_and_hold_matches_a_case_worked_by_hand():
+    later = [[1.0, 0.0, np.nan], [-0.5, 0.5, 9], [np.nan, 0.2, 9]]
+    ledger = buy_and_hold(np.vstack([np.tile([0, 0, np.nan], (12, 1)), later]), 12)
+    # Stakes of 1 and 1 become 2 and 1, then 1 and 1.5, then 1 and 1.8. The third came too late.
+    np.testing.assert_allclose(ledger.gross, [3 / 2 - 1, 2.5 / 3 - 1, 2.8 / 2.5 - 1])
+    np.testing.assert_allclose(ledger.turnover, [1, 0, 0], atol=1e-12)
+
+
+def test_large_networks_pause_often_and_their_forecasts_are_priced(monkeypatch):
+    monkeypatch.setattr("mlp_lab.experiments.evidence.learners.WORK_AT_ONCE", 5000)
+    request = EXPERIMENT.request(data="firms", firms=40, epochs=0, refit_every=999, include=[])
+    assert len(list(EXPERIMENT.steps(request))) > 40 * 120 / 256
+    learner = EXPERIMENT.request(hidden=[1500] * 4, ensemble=1, epochs=1).learner()
+    assert learner.cost(9, 3000, "", 20_000).seconds > 2 * learner.cost(9, 3000, "").seconds / 1.5
 
 
 def test_copies_of_an_asset_are_no_more_evidence():

@@ -6,12 +6,12 @@ import random
 import numpy as np
 import pytest
 
-from mlp_lab.data.markets.from_table import panel_of
 from mlp_lab.data.markets.panel import month_ends, periods_per_year
-from mlp_lab.data.tables import read_table
 from mlp_lab.experiments.common.experiment import InputError
 from mlp_lab.experiments.common.uploads import Upload
 from mlp_lab.experiments.walk_forward import EXPERIMENT
+
+from .market_files import panel_in
 
 MONTHS = [str(date) for date in month_ends("2001-01", 80)]
 RETURNS = np.random.default_rng(0).normal(0.005, 0.05, (80, 3)).round(4)
@@ -59,7 +59,7 @@ def run(content, **settings):
     ids=range(9),
 )
 def test_every_layout_gives_the_same_returns(content, values, unit):
-    panel, reading = panel_of(read_table(content))
+    panel, reading = panel_in(content)
     assert (reading.values, reading.unit) == (values, unit)
     assert panel.iso_dates() == MONTHS
     np.testing.assert_allclose(panel.returns[1:], RETURNS[1:], atol=1e-12)
@@ -80,13 +80,13 @@ def test_every_layout_gives_the_same_returns(content, values, unit):
     ],
 )
 def test_years_and_their_parts_are_dates(header, when, first, per_year):
-    panel, _ = panel_of(read_table(wide(RETURNS, f"{header},A,B,C", map(when, range(80)))))
+    panel, _ = panel_in(wide(RETURNS, f"{header},A,B,C", map(when, range(80))))
     assert (panel.iso_dates()[0], periods_per_year(panel.dates)) == (first, per_year)
     np.testing.assert_array_equal(panel.returns, RETURNS)
 
 
 def test_a_guess_can_be_corrected():
-    panel, reading = panel_of(read_table(wide(RETURNS)), unit="percent")
+    panel, reading = panel_in(wide(RETURNS), unit="percent")
     assert reading.unit == "percent"
     np.testing.assert_allclose(panel.returns, RETURNS / 100)
 
@@ -126,7 +126,7 @@ def test_later_rows_change_neither_the_reading_nor_earlier_forecasts():
     assert after[-1][0] == MONTHS[51]
 
 
-def test_a_gap_is_reported_and_never_bridged():
+def test_a_missing_month_is_reported_and_never_bridged():
     prices = PRICES.astype(object)
     prices[60, 1] = ""
     result = run(wide(prices))
@@ -138,7 +138,7 @@ def test_a_gap_is_reported_and_never_bridged():
 def test_an_asset_keeps_its_name_and_a_misspelling_is_pointed_out():
     rows = long_rows(assets=["NA", "Beta", "Gamma"])
     rows[1][1], rows[2][1] = "BETA", "Gama"
-    panel, reading = panel_of(read_table(long(rows)))
+    panel, reading = panel_in(long(rows))
     assert panel.assets == ["Beta", "Gama", "Gamma", "NA"]
     assert "such as “Gama”" in reading.notes[-1]
 
@@ -166,10 +166,10 @@ def test_ambiguous_dates_are_settled_by_an_option():
         (wide(RETURNS[:30]), "at least 48"),
         (text("a,b,c", RETURNS), "no column of dates"),
         (wide(RETURNS, "period,A,B,C", range(1, 81)), "“period” .* “1”.* Replace them with dates"),
-        (long(header="date,asset,x,y"), "Call it “return”"),
+        (long(header="date,asset,x,y"), "Is it traded too"),
         (wide(np.column_stack([PRICES[:, :2], RETURNS[:, 2]])), "“A” looks like prices"),
         (wide(np.vstack([PRICES[:79], [5, 0, 5]])), "“B” has the price 0"),
-        (long(long_rows()[::2]), "leaves 0 dates to test on"),
+        (wide(PRICES[:48, :1], "Date,A"), "leaves .* dates to test on"),
     ],
     ids=range(11),
 )

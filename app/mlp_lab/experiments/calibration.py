@@ -179,5 +179,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[platt, reliability],
     figures={"calibration": "When the network says 90%, does it happen nine times in ten?"},
+    claim="The network’s probabilities are off, and recalibration improves them.",
     examples={"Pure noise": {"interaction": 0, "epochs": 50}},
 )

@@ -16,8 +16,7 @@ from .evidence.learners import Ensemble
 from .evidence.markets import FIRST_WINDOW, Firms, FirmsRequest, handling
 from .evidence.procedure import Fit, fit
 from .evidence.progress import part, reported
-from .evidence.report import percent
-from .evidence.scores import r_squared
+from .evidence.scores import percent, r_squared
 from .evidence.windows import single_split
 
 DOTS = 300  # of each kind
@@ -172,5 +171,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[fit, Ensemble.fit, r_squared],
     figures={"capacity": "Would a bigger network forecast better?"},
+    claim="The widest network fits the past better than a narrower one, and forecasts worse.",
     examples={"Pure noise": {"interaction": 0, "widths": [1, 16, 256]}},
 )

@@ -25,8 +25,7 @@ from .evidence.markets import (
 )
 from .evidence.procedure import walk_forward
 from .evidence.progress import part, reported
-from .evidence.report import percent
-from .evidence.scores import r_squared
+from .evidence.scores import percent, r_squared
 from .evidence.trading import trade
 from .evidence.windows import VALIDATION_SHARE, Split, single_split
 
@@ -194,5 +193,6 @@ EXPERIMENT = Experiment(
     run,
     engine=[backtests, one_month_late, shuffled_folds],
     figures={"leaks": "How much skill can a mistake fake?"},
+    claim="A mistake in the test can show skill that is not there.",
     examples={"Firms that move independently": {"market": 0, "worlds": 2}},
 )

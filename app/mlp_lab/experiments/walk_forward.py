@@ -6,16 +6,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mlp_lab.data.markets import french
-from mlp_lab.data.markets.from_table import Reading, Unit, panel_of
+from mlp_lab.data.markets.from_table import Reading
 from mlp_lab.data.markets.panel import Panel, periods_per_year
-from mlp_lab.data.markets.roles import Values
-from mlp_lab.data.tables import Corrections, UnreadableError, write_csv
+from mlp_lab.data.markets.roles import Roles
+from mlp_lab.data.markets.shapes import opening
 from mlp_lab.data.tables import Report as TableReport
+from mlp_lab.data.tables import write_csv
 
 from .common import fields
 from .common.cost import Cost, reply
 from .common.experiment import Experiment, InputError, Progress, Running, require_affordable
-from .common.uploads import Upload, read_upload
+from .common.uploads import read_upload
 from .evidence import procedure
 from .evidence.examples import FEATURES, Examples
 from .evidence.learners import Ensemble
@@ -23,6 +24,7 @@ from .evidence.markets import FIRST_WINDOW, CostInBasisPoints, FirmsRequest, Int
 from .evidence.report import ExampleRows, Forecast, Report, Study
 from .evidence.scores import advantage, margin
 from .evidence.trading import Ledger, Rule, positions
+from .evidence.uploads import FileRequest, read_panel
 from .evidence.windows import Window, WindowKind, schedule
 
 FEWEST_PERIODS = 24  # to fit on, and to test on
@@ -31,13 +33,7 @@ FEWEST_ROWS = 3  # to validate on, and three times as many to train on
 FORECASTS_AT_ONCE = 20_000
 
 
-class WalkForwardRequest(FirmsRequest):
-    file: Upload | None = None
-    """A table with the columns date, asset, return and any characteristics, or with a date and a
-    column of prices or returns for each asset. A row holds what was known by its date."""
-    corrections: Corrections = Corrections()
-    values: Annotated[Literal["auto", Values], Field(title="The values are")] = "auto"
-    unit: Annotated[Literal["auto", Unit], Field(title="Returns are in")] = "auto"
+class WalkForwardRequest(FileRequest, FirmsRequest):
     data: Annotated[Literal["french", "firms"], Field(title="Data")] = "french"
     """Used if there is no `file`: Kenneth French's portfolios, or made-up firms."""
     interaction: Annotated[Interaction, fields.shown_when("data", "firms")] = 0.015
@@ -85,9 +81,11 @@ class WalkForwardRequest(FirmsRequest):
         lower = "epochs, ensemble, hidden or the size of the data, or raise refit_every"
         learner, cells = self.learner(), dates * assets
         fits = [
-            learner.cost(features, assets * (window.test - window.train), lower)
-            + handling(assets * (window.test - window.train) // 4, features, lower)
-            for window in windows
+            learner.cost(features, known, lower, forecasts) + handling(known // 4, features, lower)
+            for known, forecasts in (
+                (assets * (window.test - window.train), assets * (window.end - window.test))
+                for window in windows
+            )
         ]
         kept = 20 * len(fits) * self.ensemble * learner.architecture(features).parameter_count
         numbers = sum(
@@ -119,7 +117,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     """Forecast returns from the past alone, and test an MLP against two simple baselines."""
     panel, table, reading = yield from load(request)
     yield Progress(0)
-    dates, per_year = len(panel.dates), periods_per_year(panel.dates)
+    dates, per_year = len(panel.dates), periods_per_year(opening(panel.dates))
     first = request.first_window(dates, per_year)
     features = len(FEATURES) + len(panel.names)
     require_affordable("file", request.cost_of(dates, len(panel.assets), features, per_year))
@@ -168,10 +166,7 @@ def load(
         is_real = request.data == "french"
         return french.portfolios() if is_real else request.made_up(request.seed), None, None
     table = yield from read_upload("file", request.file, request.corrections)
-    try:
-        panel, reading = panel_of(table, request.values, request.unit)
-    except UnreadableError as error:
-        raise InputError("file", str(error)) from None
+    panel, reading = yield from read_panel(request, Roles(table))
     return panel, table.report, reading
 
 
@@ -190,8 +185,8 @@ def usable(windows: list[Window], examples: Examples, request: WalkForwardReques
         raise InputError("train_periods", f"{problem} Lower it, or leave it out.")
     raise InputError(
         "file",
-        f"{problem} A forecast needs 12 earlier returns, one of them at the date before. "
-        "Send a longer history, in which all the assets use the same dates.",
+        f"{problem} An asset needs 12 returns before its first forecast, and is not forecast "
+        "just after a gap. Send a longer history, or one with fewer gaps.",
     )
 
 
@@ -210,5 +205,6 @@ EXPERIMENT = Experiment(
         Ledger.of,
     ],
     figures={"walk-forward": "Does an MLP forecast returns better than a simple baseline?"},
+    claim="The MLP forecasts later returns better than both baselines.",
     examples={"A planted interaction": {"data": "firms", "interaction": 0.015, "include": []}},
 )

@@ -45,7 +45,8 @@ export class Playground {
     this.lessons = lessons;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
-    const { version, network, checkpoint, changes, epochs, ...defaults } = this.description.defaults;
+    const { version, network, checkpoint, changes, epochs, ...defaults } =
+      this.description.defaults;
     /** @type {State} */
     this.defaults = defaults;
     this.fields = fieldsFrom(this.description.fields);

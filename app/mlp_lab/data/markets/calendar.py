@@ -23,12 +23,15 @@ class Calendar:
         return " ".join(table.text[name].iloc[row] for name in self.columns)
 
 
-def calendar_of(table: Table) -> Calendar:
-    if dates := table.names("date"):
-        return from_dates(table, (named("date", dates) or dates)[0])
-    if year := counting(table, "(fiscal |f)?(year|yr)|period", *YEARS):
-        return from_parts(table, year)
-    for name in named(PERIOD, table.names("number", "category", "ignored")):
+def calendar_of(table: Table, allowed: list[str]) -> Calendar:
+    """From the `allowed` columns. Of several that hold dates, the one with the most of them."""
+    numbers = [name for name in table.names("number") if name in allowed]
+    if dates := [name for name in table.names("date") if name in allowed]:
+        name = max(named("date", dates) or dates, key=lambda name: table.frame[name].nunique())
+        return with_times(table, from_dates(table, name), numbers)
+    if year := counting(table, named("(fiscal |f)?(year|yr)|period", numbers), *YEARS):
+        return with_times(table, from_parts(table, year, numbers), numbers)
+    for name in named(PERIOD, allowed):
         example = quoted(next(iter(table.column(name).examples), ""))
         raise UnreadableError(
             f"It has no column of dates. {quoted(name)} holds values such as {example}, which do "
@@ -44,16 +47,16 @@ def from_dates(table: Table, name: str) -> Calendar:
     if table.column(name).ambiguous:
         raise UnreadableError(
             f"The dates in {quoted(name)}, such as {quoted(table.text[name].max())}, could have "
-            "the day or the month first. Say which: set corrections.date_order to day_first or "
-            "month_first."
+            "the day or the month first. Which is it? Set `corrections.date_order` to day_first "
+            "or month_first."
         )
     return Calendar([name], table.frame[name].to_numpy("datetime64[s]"))
 
 
-def from_parts(table: Table, year: str) -> Calendar:
-    month = counting(table, "month|mo", 1, 12)
-    quarter = None if month else counting(table, "quarter|qtr", 1, 4)
-    day = counting(table, "day", 1, 31) if month else None
+def from_parts(table: Table, year: str, numbers: list[str]) -> Calendar:
+    month = counting(table, named("month|mo", numbers), 1, 12)
+    quarter = None if month else counting(table, named("quarter|qtr", numbers), 1, 4)
+    day = counting(table, named("day", numbers), 1, 31) if month else None
 
     def elapsed(name: str | None, first: int = 1) -> Array:
         return table.frame[name].to_numpy(float) - first if name else np.zeros(len(table.frame))
@@ -67,9 +70,22 @@ def from_parts(table: Table, year: str) -> Calendar:
     return Calendar([name for name in (year, quarter, month, day) if name], dates)
 
 
-def counting(table: Table, pattern: str, low: int, high: int) -> str | None:
-    """A column of such a name that holds only whole numbers in that range."""
-    for name in named(pattern, table.names("number")):
+def with_times(table: Table, calendar: Calendar, numbers: list[str]) -> Calendar:
+    """Add the time of day, if that has a column of its own and several rows share a day."""
+    clock = next((name for name in numbers if table.column(name).unit == "seconds"), None)
+    hour = counting(table, named("hour|hr", numbers), 0, 24)
+    name = clock or hour
+    if name is None or len(np.unique(calendar.dates)) == len(calendar.dates):
+        return calendar
+    seconds = np.nan_to_num(table.frame[name].to_numpy(float)) * (1 if clock else 3600)
+    if not 0 <= seconds.min() <= seconds.max() <= 24 * 3600:
+        return calendar
+    return Calendar([*calendar.columns, name], calendar.dates + seconds.astype("timedelta64[s]"))
+
+
+def counting(table: Table, names: list[str], low: int, high: int) -> str | None:
+    """The first of these columns that holds only whole numbers in that range."""
+    for name in names:
         if table.frame[name].dropna().isin(range(low, high + 1)).all():
             return name
     return None

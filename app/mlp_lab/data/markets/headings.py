@@ -10,3 +10,8 @@ def words(name: str) -> str:
 
 def named(pattern: str, names: list[str]) -> list[str]:
     return [name for name in names if re.fullmatch(pattern, words(name))]
+
+
+def mentioning(pattern: str, names: list[str]) -> list[str]:
+    """The names that have such a word among others, or by itself."""
+    return named(f"(.* )?({pattern})( .*)?", names)

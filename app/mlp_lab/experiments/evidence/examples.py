@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_lab.data.markets.panel import WARM_UP, Panel
+from mlp_lab.data.markets.panel import WARM_UP, Panel, jumps, previous_close
 from mlp_lab.engine.arrays import Array
 
 FEATURES = [
@@ -23,29 +23,37 @@ class Examples:
 
     date: Array  # the index of the date whose return is forecast
     asset: Array
-    inputs: Array  # (rows, features), all known before that date
+    inputs: Array  # (rows, features), as they stood at the asset's previous close
     actual: Array  # NaN where no return came, which nobody knew beforehand
+    is_jump: Array  # whether `actual` is too far out to learn from
+    is_held: Array  # whether the asset was closed at the date before, so could not be traded then
 
     @classmethod
     def of(cls, panel: Panel, memory: int | None = None) -> "Examples":
         """`memory` limits the historical mean to that many dates, as a rolling window does."""
         returns = panel.returns
         is_known = np.isfinite(returns)
-        year = trailing_mean(returns, 12)
-        volatility = np.sqrt(np.maximum(trailing_mean(returns**2, 12) - year**2, 0))
+        counts, last = is_known.cumsum(axis=0), previous_close(panel.dates, returns)
+        date, asset = np.nonzero((last >= 0) & (counts - is_known >= WARM_UP))
+        before = last[date, asset]
+
+        is_jump = jumps(returns)
+        usual = np.where(is_jump, np.nan, returns)
+        # Each asset's returns with its gaps closed up, so that "the last 3" are its own last 3.
+        own = np.take_along_axis(usual, (~is_known).argsort(axis=0, kind="stable"), axis=0)
+        year = trailing_mean(own, 12)
+        volatility = np.sqrt(np.maximum(trailing_mean(own**2, 12) - year**2, 0))
+        recent = (own, trailing_mean(own, 3), year, volatility)
         # Summed in order, so that an asset which has yet to appear cannot change the rounding.
         everyone = np.nancumsum(returns, axis=1)[:, -1] / np.maximum(is_known.sum(axis=1), 1)
-        features = [
-            trailing_mean(returns, memory or len(returns)),
-            returns,
-            trailing_mean(returns, 3),
-            year,
-            volatility,
-            np.broadcast_to(everyone[:, None], returns.shape),
+        inputs = [
+            trailing_mean(usual, memory or len(returns))[before, asset],
+            *(each[counts[before, asset] - 1, asset] for each in recent),
+            everyone[before],
+            panel.characteristics[before, asset],
         ]
-        before, asset = np.nonzero((is_known & (is_known.cumsum(axis=0) >= WARM_UP))[:-1])
-        known = [each[before, asset] for each in (*features, panel.characteristics)]
-        return cls(before + 1, asset, np.column_stack(known), returns[before + 1, asset])
+        outcomes = returns[date, asset], is_jump[date, asset]
+        return cls(date, asset, np.column_stack(inputs), *outcomes, is_held=before < date - 1)
 
     @property
     def historical_mean(self) -> Array:
@@ -57,6 +65,10 @@ class Examples:
 
     def scored(self, rows: Array) -> Array:
         return rows[np.isfinite(self.actual[rows])]
+
+    def instructive(self, rows: Array) -> Array:
+        """Those that a model may learn from: they have a return, and it is no jump."""
+        return self.scored(rows[~self.is_jump[rows]])
 
 
 def trailing_mean(values: Array, length: int) -> Array:

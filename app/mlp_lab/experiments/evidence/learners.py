@@ -13,7 +13,7 @@ from mlp_lab.engine.losses import LossName, mse
 from mlp_lab.engine.network import Architecture, Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import member
-from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.engine.training import Recipe, Run, train_epoch_in_parts
 
 from ..common import cost, ensembles
 
@@ -21,6 +21,7 @@ CLIP = 5  # standard deviations
 RIDGES = np.logspace(-4, 4, 17)  # for each training row
 STEPS_PER_EPOCH, BATCH_SIZES = 16, (16, 1024)
 ROWS_AT_ONCE, ROWS_IN_A_BLOCK = 4096, 256
+WORK_AT_ONCE = 2**30  # parameters × rows between two pauses, which is about a tenth of a second
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,41 +82,70 @@ class Ensemble:
         # A network trains a quarter faster by itself than as a stack of one.
         return run if self.members > 1 else Run.start(member(run.network, 0), "adam")
 
+    @property
+    def rows_at_once(self) -> int:
+        """How many rows these networks may work on without a pause."""
+        return WORK_AT_ONCE // (self.members * self.architecture(1).parameter_count)
+
+    @property
+    def largest_batch(self) -> int:
+        """Very large networks get smaller batches, so that no step is long."""
+        return int(np.clip(self.rows_at_once, *BATCH_SIZES))
+
+    def batch_size(self, rows: int) -> int:
+        return int(np.clip(-(-rows // STEPS_PER_EPOCH), BATCH_SIZES[0], self.largest_batch))
+
+    def pieces(self, rows: int) -> list[slice]:
+        """That many rows in pieces of whole blocks, to forecast with a pause after each."""
+        size = ROWS_IN_A_BLOCK * max(min(self.rows_at_once, ROWS_AT_ONCE) // ROWS_IN_A_BLOCK, 1)
+        return [slice(start, start + size) for start in range(0, rows, size)]
+
     def recipe(self, rows: int, loss: LossName = "mse") -> Recipe:
-        return Recipe(loss, "adam", self.learning_rate, batch_size(rows), seed=self.seed)
+        return Recipe(loss, "adam", self.learning_rate, self.batch_size(rows), seed=self.seed)
 
     def fit(
         self, training: Rows, validation: Rows
     ) -> Generator[float, None, tuple[Run, EarlyStopping]]:
         """Train until no member improves on the validation rows. Yields the share of epochs run."""
-        run = self.start(training.inputs.shape[1])
+        run, recipe = self.start(training.inputs.shape[1]), self.recipe(len(training.inputs))
         stopping = EarlyStopping(run.network, self.patience)
+        steps = int(np.clip(self.rows_at_once // recipe.batch_size, 1, ensembles.STEPS_AT_ONCE))
 
-        def should_stop() -> bool:
-            errors = outputs(run.network, validation.inputs) - validation.targets.T
+        def should_stop(done: float) -> Generator[float, None, bool]:
+            parts = []
+            for piece in self.pieces(len(validation.inputs)):
+                parts.append(outputs(run.network, validation.inputs[piece]))
+                yield done
+            errors = np.hstack(parts) - validation.targets.T
             with np.errstate(over="ignore"):
                 losses = (errors**2).mean(axis=1).reshape(run.network.stack_shape)
             return stopping.should_stop(run.network, run.epoch, losses)
 
         if self.may_stay_untrained:
-            should_stop()
-        recipe = self.recipe(len(training.inputs))
-        yield from ensembles.train(
-            run, recipe, training.inputs, training.targets, self.epochs, should_stop
-        )
+            yield from should_stop(0)
+        for epoch in range(self.epochs):
+            for _ in train_epoch_in_parts(run, recipe, training.inputs, training.targets, steps):
+                yield epoch / self.epochs
+            if run.diverged or (yield from should_stop(epoch / self.epochs)):
+                break
         return run, stopping
 
-    def cost(self, features: int, rows: int, lower: str) -> cost.Cost:
-        """One fit. If it may stop early, it is counted on to do so by half way."""
-        epochs = self.epochs if self.patience >= self.epochs else self.epochs // 2
-        architecture = self.architecture(features)
+    def cost(self, features: int, rows: int, lower: str, forecasts: int = 0) -> cost.Cost:
+        """One fit on `rows`, a quarter of which validate each epoch, and then its forecasts.
+
+        If it may stop early, it is counted on to do so by half way.
+        """
+        epochs = min(self.epochs, max(self.epochs // 2, self.patience + 1))
+        architecture, trained = self.architecture(features), rows - rows // 4
+        passed = (epochs + 1) * (rows - trained) + forecasts + ROWS_IN_A_BLOCK
+        at_once = min(max(rows, forecasts), self.pieces(1)[0].stop)
         return cost.training(
-            architecture, rows, batch_size(rows), epochs + 1, lower, self.members
-        ) + cost.passes(architecture, self.members * min(rows, ROWS_AT_ONCE), lower)
-
-
-def batch_size(rows: int) -> int:
-    return int(np.clip(-(-rows // STEPS_PER_EPOCH), *BATCH_SIZES))
+            architecture, trained, self.batch_size(trained), epochs, lower, self.members
+        ) + cost.Cost(
+            cost.passes(architecture, self.members * passed, lower).seconds / 2,  # in float32
+            cost.passes(architecture, self.members * at_once, lower).bytes,
+            lower,
+        )
 
 
 @np.errstate(all="ignore")

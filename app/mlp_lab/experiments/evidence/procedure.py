@@ -90,8 +90,11 @@ def walk_forward(
     for index, split in enumerate(splits):
         fitting = fit(examples, split, ensemble, scale_on)
         fitted = yield from part(fitting, work[index] / work[-1], work[index + 1] / work[-1])
+        for piece in ensemble.pieces(len(split.test)):
+            yield work[index + 1] / work[-1]
+            rows = split.test[piece]
+            forecasts.linear[rows] = fitted.linear(examples.inputs[rows])
+            forecasts.members[:, rows] = fitted.members(examples.inputs[rows])
         forecasts.fits.append(fitted)
-        forecasts.linear[split.test] = fitted.linear(examples.inputs[split.test])
-        forecasts.members[:, split.test] = fitted.members(examples.inputs[split.test])
         yield work[index + 1] / work[-1]
     return forecasts

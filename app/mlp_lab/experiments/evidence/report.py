@@ -9,10 +9,11 @@ from mlp_lab.data.markets.panel import Panel, periods_per_year
 from mlp_lab.engine.arrays import Array
 
 from ..common.experiment import Model, Training
+from .doubts import Audit, Doubt, Move, largest_returns
 from .examples import FEATURES, Examples
 from .procedure import Forecasts
-from .scores import Advantage, advantage, r_squared
-from .trading import Ledger, Rule, trade
+from .scores import Advantage, advantage, percent, r_squared
+from .trading import Ledger, Rule, buy_and_hold, trade
 from .windows import Window
 
 T = TypeVar("T")
@@ -65,6 +66,11 @@ class Record(Model):
         )
 
 
+class Records(Three[Record]):
+    buy_and_hold: Record
+    """Equal amounts of the assets at the first forecast, never traded again."""
+
+
 class Dates(Model):
     """One fit's window."""
 
@@ -93,12 +99,18 @@ class ExampleRows(Model):
     """The place in `dates` of the date whose return is forecast."""
     inputs: list[list[float | None]]
     actual: list[float | None]
+    is_jump: list[bool]
+    """Whether `actual` is left out of training and validation, though it is scored."""
 
 
 class Report(Training):
     verdict: Literal["beats_baseline", "no_evidence"]
-    """`beats_baseline` only if both intervals of `advantage` lie above zero."""
+    """`beats_baseline` only if both intervals of `advantage` lie above zero, without `doubts`."""
     reason: str
+    doubts: list[Doubt]
+    """Why the scores cannot be trusted, if they cannot."""
+    largest_returns: list[Move]
+    """Of the whole history, up or down. Faults in the data often show here."""
     complete: bool
     """False only in a progress line's preview."""
     r2: Three[float]
@@ -107,8 +119,9 @@ class Report(Training):
     """What the true expected returns score, for made-up firms."""
     advantage: Advantages
     positions: Rule
-    trading: Three[Record]
+    trading: Records
     periods_per_year: float
+    """On the dates that are forecast."""
     assets: int
     features: list[str]
     forecast_count: int
@@ -123,12 +136,19 @@ class Study:
     windows: list[Window]
     forecasts: Forecasts
 
+    @property
+    def end(self) -> int:
+        """The date after the last that has been forecast so far."""
+        return self.windows[len(self.forecasts.fits) - 1].end
+
     def by_model(self) -> dict[str, Array]:
         mean = np.where(np.isnan(self.forecasts.linear), np.nan, self.examples.historical_mean)
         return {"mean": mean, "linear": self.forecasts.linear, "mlp": self.forecasts.mlp}
 
     def tested(self) -> Array:
-        return self.examples.scored(np.flatnonzero(np.isfinite(self.forecasts.linear)))
+        """The rows of the finished windows that met a return."""
+        rows = self.examples.scored(self.examples.between(0, self.end))
+        return rows[np.isfinite(self.forecasts.linear[rows])]
 
     @property
     def can_report(self) -> bool:
@@ -140,7 +160,8 @@ class Study:
         """Everything so far: it may be asked for before the last window is fitted."""
         panel, examples, rows, models = self.panel, self.examples, self.tested(), self.by_model()
         date, actual = examples.date[rows], examples.actual[rows]
-        iso, per_year = panel.iso_dates(), periods_per_year(panel.dates)
+        first, end = self.windows[0].test, self.end
+        iso, per_year = panel.iso_dates(), periods_per_year(panel.dates[first - 1 :])
 
         def r2(chosen: Array) -> Three[float]:
             truth = examples.actual[chosen]
@@ -156,27 +177,34 @@ class Study:
                 r2=r2(own) if len(own) else None,
             )
 
-        def record(forecast: Array) -> Record:
-            returns = panel.returns[: self.windows[len(self.forecasts.fits) - 1].end]
-            ledger = trade(examples, forecast, returns, self.windows[0].test, rule)
-            return Record.of(ledger, cost_bps, per_year)
+        returns = panel.returns[:end]
+        ledgers = {key: trade(examples, each, returns, first, rule) for key, each in models.items()}
+        sharpe = max(ledger.sharpe(0, per_year) for ledger in ledgers.values())
+        ledgers["buy_and_hold"] = buy_and_hold(returns, first)
+        records = {key: Record.of(each, cost_bps, per_year) for key, each in ledgers.items()}
 
         scores, step = r2(rows), self.forecasts.diverged_at
         mlp = models["mlp"][rows]
         leads = {key: advantage(date, actual, mlp, models[key][rows]) for key in BASELINES}
         is_complete = len(self.forecasts.fits) == len(self.windows)
-        wins = is_complete and not step and all(lead.low > 0 for lead in leads.values())
+        doubts = []
+        if is_complete and panel.expected is None:  # A signal that we planted may be any size.
+            doubts = Audit(panel, examples, rows, models).doubts(sharpe, (end - first) / per_year)
+        is_trusted = is_complete and not step and not doubts
+        wins = is_trusted and all(lead.low > 0 for lead in leads.values())
         truth = None if panel.expected is None else panel.expected[date, examples.asset[rows]]
         return Report(
             **Training.ending(step),
             verdict="beats_baseline" if wins else "no_evidence",
-            reason=explain(scores, leads, step),
+            reason=explain(scores, leads, step, doubts),
+            doubts=doubts,
+            largest_returns=largest_returns(panel),
             complete=is_complete,
             r2=scores,
             true_r2=None if truth is None else r_squared(actual, truth),
             advantage=Advantages(**leads),
             positions=rule,
-            trading=Three[Record](**{key: record(each) for key, each in models.items()}),
+            trading=Records(**records),
             periods_per_year=per_year,
             assets=len(panel.assets),
             features=[*FEATURES, *panel.names],
@@ -200,16 +228,17 @@ class Study:
             np.where(np.isnan(values), np.array(None), values).tolist()
             for values in (self.examples.inputs, self.examples.actual)
         )
-        return ExampleRows(date=self.examples.date.tolist(), inputs=inputs, actual=actual)
+        date, is_jump = self.examples.date.tolist(), self.examples.is_jump.tolist()
+        return ExampleRows(date=date, inputs=inputs, actual=actual, is_jump=is_jump)
 
 
-def percent(share: float, decimals: int = 2) -> str:
-    return f"{share:z.{decimals}%}".replace("-", "−")
-
-
-def explain(r2: Three[float], leads: dict[str, Advantage], step: int | None) -> str:
+def explain(
+    r2: Three[float], leads: dict[str, Advantage], step: int | None, doubts: list[Doubt]
+) -> str:
     if step:
         return f"Training blew up at step {step}. Try a lower learning rate."
+    if doubts:
+        return " ".join(doubt.reason for doubt in doubts)
     scores = (
         f"The MLP’s R² is {percent(r2.mlp)}, against {percent(r2.linear)} for the ridge regression "
         f"and {percent(r2.mean)} for the historical mean."

@@ -16,6 +16,10 @@ def r_squared(actual: Array, forecast: Array) -> float:
     return float(1 - np.sum((actual - forecast) ** 2) / max(np.sum(actual**2), TINY))
 
 
+def percent(share: float, decimals: int = 2) -> str:
+    return f"{share:z.{decimals}%}".replace("-", "−")
+
+
 class Advantage(Model):
     """The MLP's R² minus a baseline's, with a 95% interval."""
 
@@ -25,13 +29,16 @@ class Advantage(Model):
 
 
 def advantage(date: Array, actual: Array, forecast: Array, baseline: Array) -> Advantage:
-    """Assets move together, so a date counts as one observation however many it holds."""
+    """Diebold and Mariano's test: is the squared error that is saved at a date above 0 on average?
+
+    Assets move together, so a date counts as one observation however many it holds. The scale
+    that turns errors into R² is held fixed. Were its own error subtracted, a date that dominates
+    both sums would cancel its own variance, and look like certainty.
+    """
     _, group = np.unique(date, return_inverse=True)
     saved = np.bincount(group, (actual - baseline) ** 2 - (actual - forecast) ** 2)
-    size = np.bincount(group, actual**2)
-    scale = max(size.mean(), TINY)
-    estimate = saved.mean() / scale
-    reach = margin((saved - estimate * size) / scale)  # A ratio's error, to first order.
+    scale = max(np.sum(actual**2) / len(saved), TINY)
+    estimate, reach = saved.mean() / scale, margin(saved / scale)
     return Advantage(estimate=estimate, low=estimate - reach, high=estimate + reach)
 
 

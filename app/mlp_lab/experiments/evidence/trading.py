@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from mlp_lab.data.markets.panel import WARM_UP
 from mlp_lab.engine.arrays import Array
 
 from .examples import Examples
@@ -65,5 +66,30 @@ class Ledger:
 def trade(examples: Examples, forecast: Array, returns: Array, first: int, rule: Rule) -> Ledger:
     """Trade on a forecast for each row of `examples`, from the date `first` until `returns` end."""
     table, rows = np.full(returns.shape, np.nan), examples.between(first, len(returns))
-    table[examples.date[rows], examples.asset[rows]] = forecast[rows]
-    return Ledger.of(positions(table[first:], rule), returns[first:])
+    is_held = np.zeros(returns.shape, bool)
+    places = examples.date[rows], examples.asset[rows]
+    table[places], is_held[places] = forecast[rows], examples.is_held[rows]
+    weights = held_while_closed(positions(table[first:], rule), is_held[first:])
+    return Ledger.of(weights, returns[first:])
+
+
+def held_while_closed(weights: Array, is_held: Array) -> Array:
+    """An asset keeps its weight while its market is closed. The others share what is left."""
+    weights = weights.copy()
+    for date in np.flatnonzero(is_held.any(axis=1)):
+        now, held = weights[date], is_held[date]
+        now[held] = weights[date - 1, held] if date else 0
+        left, wanted = max(1 - np.abs(now[held]).sum(), 0), np.abs(now[~held]).sum()
+        now[~held] *= left / wanted if wanted > left else 1
+    return weights
+
+
+def buy_and_hold(returns: Array, first: int) -> Ledger:
+    """Buy equal amounts of the assets that are listed before the date `first`, and keep them."""
+    is_listed = np.isfinite(returns[first - WARM_UP : first]).any(axis=0)
+    later = returns[first:, is_listed]
+    # Logarithms keep a long history from overflowing. A stake that is lost stays next to nothing.
+    growth = np.log(np.maximum(1 + np.nan_to_num(later), 1e-300))
+    stakes = growth.cumsum(axis=0) - growth
+    weights = np.exp(stakes - stakes.max(axis=1, keepdims=True, initial=-np.inf))
+    return Ledger.of(weights / weights.sum(axis=1, keepdims=True), later)

@@ -34,8 +34,8 @@ class Window:
 
     def split(self, examples: Examples) -> Split:
         return Split(
-            examples.scored(examples.between(self.train, self.validation)),
-            examples.scored(examples.between(self.validation, self.test)),
+            examples.instructive(examples.between(self.train, self.validation)),
+            examples.instructive(examples.between(self.validation, self.test)),
             examples.between(self.test, self.end),
         )
 

@@ -2,17 +2,17 @@
 /** @import {Scale, Scene} from "../../kit/types.js" */
 
 import { nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, linePath, panel, probe, readout, xAxis, yAxis } from "../../kit/chart.js";
 import { clamp, handle } from "../../kit/drag.js";
 import { endLabels } from "../../kit/end-labels.js";
 import { MODELS, netReturns } from "./models.js";
-import { holding, PARTS, partsKey, share, shareTick } from "./shared.js";
+import { holding, PARTS, partsKey, share } from "./shared.js";
 
 const FEWEST_PERIODS = 24;
 const TOP = 46;
 
-/** @type {(dates: string[], width: number) => Scale} */
-const dateScale = (dates, width) => scaleLinear([0, dates.length], [46, width - 52]);
+/** @type {(dates: string[], width: number, left?: number) => Scale} */
+const dateScale = (dates, width, left = 46) => scaleLinear([0, dates.length], [left, width - 52]);
 
 /** @type {(x: Scale, y: Scale, dates: string[]) => unknown} */
 function dateAxis(x, y, dates) {
@@ -111,11 +111,11 @@ export function money(scene, width, height) {
   const steps = lines[0].after.length;
   const stride = Math.ceil(steps / width);
   const drawn = [...range(0, steps - 1, stride), steps - 1];
-  const x = dateScale(result.dates, width);
   const y = holding(
     lines.flatMap(({ before, after }) => [...before, ...after]),
     [height - 44, 34],
   );
+  const x = dateScale(result.dates, width, leftMargin(y, 46, { isShare: true }));
   /** @param {number[]} values */
   const path = (values) =>
     linePath(
@@ -138,7 +138,7 @@ export function money(scene, width, height) {
     width,
     height,
     "Cumulative return",
-    svg`${yAxis(x, y, svg`Summed return <tspan class="note">thin before costs, thick after</tspan>`, { format: shareTick })}
+    svg`${yAxis(x, y, svg`Summed return <tspan class="note">thin before costs, thick after</tspan>`, { isShare: true })}
       ${dateAxis(x, y, result.dates)}
       ${lines.map(({ color, before }) => svg`<path class="line faint" stroke=${color} d=${path(before)} />`)}
       ${lines.map(({ color, after }) => svg`<path class="line" stroke=${color} d=${path(after)} />`)}

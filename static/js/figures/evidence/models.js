@@ -8,6 +8,12 @@ export const MODELS = [
   { key: "mlp", name: "MLP", color: MODEL_COLORS.mlp },
 ];
 
+/** Everyone who trades: the rivals, and an investor who needs no forecast. */
+export const TRADERS = [
+  ...MODELS,
+  { key: "buy_and_hold", name: "Buy and hold", color: "var(--ink)" },
+];
+
 /** @typedef {{gross: number[], traded: number[]}} Trades */
 
 /** @type {(record: Trades, basisPoints: number) => number[]} */

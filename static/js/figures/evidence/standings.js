@@ -2,12 +2,12 @@
 /** @import {Scene} from "../../kit/types.js" */
 
 import { html, range, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, xAxis, yAxis } from "../../kit/chart.js";
+import { leftMargin, linePath, panel, xAxis, yAxis } from "../../kit/chart.js";
 import { clamp, handle } from "../../kit/drag.js";
 import { endLabels } from "../../kit/end-labels.js";
 import { number } from "../../kit/format.js";
-import { MODELS, netReturns, sharpe } from "./models.js";
-import { fixed, holding, share, shareTick, sum } from "./shared.js";
+import { MODELS, netReturns, sharpe, TRADERS } from "./models.js";
+import { fixed, holding, share, sum } from "./shared.js";
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 export function leads({ result }, width, height) {
@@ -24,7 +24,7 @@ export function leads({ result }, width, height) {
       <rect class="ahead" x=${x(0)} y="28" width=${x(reach) - x(0)} height=${height - 72} />
       <text class="note" x=${x(0) - 8} y="43" text-anchor="end">← behind</text>
       <text class="note" x=${x(0) + 8} y="43">ahead →</text>
-      ${xAxis(x, y, "Difference in R²", { format: shareTick })}
+      ${xAxis(x, y, "Difference in R²", { isShare: true })}
       ${rows.map(
         (
           { name, color, estimate, low, high },
@@ -51,12 +51,12 @@ export function costs({ result, state, set }, width, height) {
       sharpe(netReturns(result.trading[model.key], cost), result.periods_per_year);
     return { ...model, values: tried.map(at), now: at(state.cost_bps), value: at(most) };
   });
-  const x = scaleLinear([0, most], [40, width - 48]);
   const y = holding(
     lines.flatMap(({ values }) => values),
     [height - 44, 34],
     0.1,
   );
+  const x = scaleLinear([0, most], [leftMargin(y, 40), width - 48]);
   return panel(
     width,
     height,
@@ -96,12 +96,12 @@ export function scoreTable({ result, state, width }) {
   ];
   const rows = [
     ["Model", ...heads, "Turnover a period", "Break-even cost"],
-    ...MODELS.map(({ key, name, color }) => {
+    ...TRADERS.map(({ key, name, color }) => {
       const record = result.trading[key];
       const net = netReturns(record, state.cost_bps);
       return [
         html`<b style="color: ${color}">${name}</b>`,
-        share(result.r2[key]),
+        key in result.r2 ? share(result.r2[key]) : "–",
         share(record.gross_return, 0),
         share(sum(net), 0),
         fixed(record.gross_sharpe),
