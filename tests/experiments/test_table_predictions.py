@@ -40,6 +40,7 @@ def cells(text):
         ({}, "x,kind,y\n50,Good,1\n70,Good,2", "line 2 3"),
         ({}, "x,kind,comment\n50,Good,call\n70,Good,", "line 2 3"),
         ({}, ",x,kind\n17,50,Good\n4,70,Good", "17 4"),
+        ({}, "x,kind,Id\n50,Good,é\n70,Good,ü", "é ü"),
         ({"Id": range(60)}, "Id,x,kind\n7,50,Good\n7,70,Good", "Id 7 7"),
         ({"Id": range(60)}, ",x,kind,Id\n0,50,Good,b\n1,70,Good,a", "Id b a"),
         ({"Id": range(60)}, "Unnamed: 0,Id,x,kind\n0,9,50,Good\n1,8,70,Good", "Id 9 8"),
@@ -67,6 +68,15 @@ def test_the_key_is_the_id_else_the_date_else_the_line(extra, second, keys):
     assert [row[0] for row in rows][-len(keys) :] == keys
     assert [float(row[1]) for row in rows[1:]] == pytest.approx([100, 140], rel=0.01)
     assert made.warnings == []
+
+
+def test_no_row_is_dropped_however_little_it_holds():
+    second = "kind,x\nGood,unknown\nGood,50\n,\n\nGood,\nAverage,70\n"
+    keys, values = zip(*cells(predict(second).csv)[1:], strict=True)
+    middle = 2 * np.median(X)
+    assert keys == ("2", "3", "4", "5", "6", "7")
+    expected = [middle, 100, middle, middle, middle, 140]
+    assert list(map(float, values)) == pytest.approx(expected, rel=0.01)
 
 
 def test_the_full_download_keeps_every_column_and_gives_probabilities():

@@ -9,18 +9,22 @@ from .dates import date_sources
 from .headings import names_an_id, words_of
 from .problem import Problem
 
-INDEX_HEADINGS = ("unnamed", "index", "level", "column", "")  # as pandas leaves them
+INDEX_HEADINGS = (["unnamed"], ["index"], ["level"])  # as pandas leaves them
 
 
 def key_of(problem: Problem, second: Table) -> tuple[str, list[str]]:
     """The key's heading, and its text for each row."""
     ids = identifiers(problem, second)
-    named = [name for name in ids if " ".join(words_of(name)) not in INDEX_HEADINGS]
+    named = [name for name in ids if not is_index(second.column(name))]
     if not named and (date := date_of(problem, second)):
         return date
     if names := named or ids:
         return names[0], second.text[names[0]].tolist()
     return "line", list(map(str, second.lines))
+
+
+def is_index(column: Column) -> bool:
+    return column.unnamed or words_of(column.name) in INDEX_HEADINGS
 
 
 def identifiers(problem: Problem, second: Table) -> list[str]:

@@ -119,7 +119,7 @@ def questioned(verdict: Verdict, result: Evaluation) -> Verdict:
     if names := result.giveaways:
         which = "which gives" if len(names) == 1 else "each of which gives"
         doubt = f"These scores rest on {listed(names)}, {which} the target away."
-        return Verdict(outcome="unclear", reason=f"{doubt} {verdict.reason}")
+        return Verdict(outcome="unclear", reason=f"{doubt} Taken at face value: {verdict.reason}")
     if not (result.near_perfect and result.inspection):
         return verdict
     ranked = result.inspection.importance
