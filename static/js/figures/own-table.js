@@ -49,7 +49,7 @@ function groupPicker({ result, state, set }) {
     .map((/** @type {any} */ { name }) => name);
   const choices = [
     {
-      label: found ? `As detected: ${cut(found, 24)}` : "As detected",
+      label: found ? `${cut(found, 24)} (detected)` : "As detected",
       split: "auto",
       group_by: null,
     },

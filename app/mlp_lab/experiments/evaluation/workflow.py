@@ -52,7 +52,7 @@ def evaluate(options: Options) -> Running[Evaluation]:
     describe(problem, result)
     if options.include_data:
         cells = len(problem.kept) * (len(problem.predictors) + options.folds)
-        require_affordable("include_data", cost.reply(cells, "the number of rows"))
+        require_affordable("include_data", cost.reply(cells, "the number of rows", length=8))
         result.data = look.data(problem)
     if not options.compare:
         return result
