@@ -1,22 +1,20 @@
-// The entry point of every page: each figure is loaded as it nears the viewport.
+// The entry point of every page.
 import { CALM } from "./kit/access.js";
+import { watchConnection } from "./kit/connection-notice.js";
+import { activate } from "./kit/content.js";
 import { Figure } from "./kit/figure.js";
+import { loadModule, loadStyle } from "./kit/loading.js";
 import { mount } from "./kit/mount.js";
 import { linkSymbols } from "./kit/symbols.js";
+import { sweepFiles } from "./kit/tab-storage.js";
 
-const nearby = new IntersectionObserver(
-  (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      nearby.unobserve(target);
-      mount(/** @type {HTMLElement} */ (target));
-    }
-  },
-  { rootMargin: "600px 0px" },
-);
-for (const root of document.querySelectorAll("[data-figure]")) nearby.observe(root);
+/** Present mode is fetched this long after the page, so that it opens even with the server away. */
+const PREFETCH_MS = 3000;
 
-if (document.querySelector(".math")) import("./kit/math.js").then((math) => math.typesetProse());
+watchConnection();
+activate(document.body);
 linkSymbols();
+sweepFiles();
 
 // A link to /figure/<name>?… in the prose sets that figure, even one that is not loaded yet.
 document.addEventListener("click", async (event) => {
@@ -30,8 +28,20 @@ document.addEventListener("click", async (event) => {
   root.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
 });
 
+/** @type {Promise<[typeof import("./present/deck.js"), ...unknown[]]> | undefined} */
+let presentMode;
+
+function loadPresentMode() {
+  presentMode ??= Promise.all([
+    loadModule(() => import("./present/deck.js")),
+    ...["present", "present-figures"].map(loadStyle),
+  ]);
+  return presentMode;
+}
+if (document.querySelector("[data-figure]")) setTimeout(loadPresentMode, PREFETCH_MS);
+
 /** @param {string} start */
-const present = async (start) => (await import("./present/deck.js")).present(start);
+const present = async (start) => (await loadPresentMode())[0].present(start);
 
 const wanted = new URLSearchParams(location.search).get("present");
 if (wanted !== null) present(wanted);

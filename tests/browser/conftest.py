@@ -63,7 +63,12 @@ def page(browser, server, device, allowed_errors):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(f"request to {request.url}")
 
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    def check_console(message):
+        # A page keeps asking after its server, also once a test has stopped that server.
+        if message.type == "error" and not message.location["url"].endswith("/connection.json"):
+            faults.append(message.text)
+
+    page.on("console", check_console)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", check_host)
     yield page
@@ -98,6 +103,12 @@ class Figure:
 
     def click(self, name):
         self.root.get_by_role("button", name=name).first.click()
+        return self.ready()
+
+    def agree(self):
+        """Allow a file to be removed."""
+        self.page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+        expect(self.page.locator("dialog")).to_have_count(0)
         return self.ready()
 
     def field(self, label):

@@ -80,19 +80,21 @@ def test_long_work_shows_progress_and_can_be_stopped(page, figure):
 def test_a_damaged_link_gets_a_message_and_a_way_out(page, figure, allowed_errors):
     allowed_errors.append("422")
     page.goto("/figure/width?activation=<img src=x onerror=alert(1)>&widths=[1,")
-    expect(page.get_by_role("alert")).to_contain_text("activation: should be 'identity'")
+    expect(page.get_by_role("alert")).to_contain_text("Activation: should be 'identity'")
     expect(page.locator("figure")).to_have_attribute("data-state", "error")
     expect(page.locator("figure img")).to_have_count(0)
     page.get_by_role("button", name="Start over").click()
     expect(figure("width", open=False).caption).to_contain_text("The claim holds")
 
 
-def test_a_lost_server_is_reported_and_a_busy_one_is_retried(page, figure, allowed_errors):
+def test_a_request_that_always_breaks_is_reported_and_a_busy_server_is_retried(
+    page, figure, allowed_errors
+):
     allowed_errors += ["ERR_FAILED", "503"]
     shown = figure("width")
-    page.route("**/api/v1/width", lambda route: route.abort(), times=1)
+    page.route("**/api/v1/width", lambda route: route.abort(), times=2)
     page.get_by_label("Next seed").click()
-    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("alert")).to_contain_text("The connection broke")
     expect(shown.stage.locator(".score")).to_have_count(4)
     page.route(
         "**/api/v1/width", lambda route: route.fulfill(status=503, json={"detail": ""}), times=1

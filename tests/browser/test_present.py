@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-ROOM = "http://192.168.1.5:8000"
+CLASS = "http://192.168.1.5:8000"
 MEASURE = """(figure) => {
   const stage = figure.querySelector(".stage");
   const scale = stage.getBoundingClientRect().width / stage.offsetWidth;
@@ -37,11 +37,8 @@ def deck(page):
 
 @pytest.fixture
 def in_classroom(page):
-    """What `--classroom` writes into a page, without opening a port to the network."""
-    page.add_init_script(
-        f"""document.addEventListener("readystatechange", () => document.head.insertAdjacentHTML(
-            "beforeend", '<meta name="room-address" content="{ROOM}">'), {{ once: true }})"""
-    )
+    """What a lab started with `--classroom` tells a page, without opening a port to the network."""
+    page.route("**/connection.json", lambda route: route.fulfill(json={"class_address": CLASS}))
 
 
 def press(page, *keys):
@@ -62,7 +59,7 @@ def assert_fits(deck):
 
 def scanned(page):
     """The link in the QR code on screen."""
-    image = page.locator(".invitation img")
+    image = page.locator(".invitation img[src]")
     assert image.evaluate("(image) => image.decode().then(() => image.naturalWidth)")
     return parse_qs(urlsplit(image.get_attribute("src")).query)["text"][0]
 
@@ -82,11 +79,36 @@ def test_a_clicker_goes_through_a_chapter_and_on_to_the_next(page, deck):
     ready(deck, "backprop")
     press(page, "PageDown", "PageDown", "PageDown", "PageDown", "PageUp")
     expect(deck.locator(".stage")).to_contain_text("step 2 of")
+    press(page, "f")
+    page.wait_for_function("() => document.fullscreenElement")
     press(page, "Shift+ArrowRight")
     page.wait_for_url("**/chapters/depth?present=matrix-product")
+    ready(deck, "matrix-product")
+    expect(page).to_have_title(re.compile("^Depth"))
     press(page, "PageUp")
-    page.wait_for_url("**/chapters/backpropagation?present=backprop")
+    page.wait_for_url("**/chapters/backpropagation?present=backprop&*backprop.step=2*")
     expect(deck.locator(".stage")).to_be_visible()
+    expect(deck.locator(".stage")).to_contain_text("step 2 of")
+    assert page.evaluate("Boolean(document.fullscreenElement)")
+
+
+def test_enter_gives_the_keys_back_and_r_outlasts_a_reload(page, deck):
+    page.goto("/figure/gradient-norms?depth=7&present")
+    ready(deck, "gradient-norms")
+    press(page, "PageDown")
+    depth = deck.get_by_role("spinbutton", name="Depth")
+    depth.fill("9")
+    press(page, "Enter")
+    expect(deck).to_be_focused()
+    page.wait_for_url("**depth=9*")
+    page.reload()
+    ready(deck, "gradient-norms")
+    press(page, "PageDown")
+    expect(depth).to_have_value("9")
+    expect(deck.locator(".caption")).to_contain_text("Claim: How much gradient")
+    assert_fits(deck)
+    press(page, "r")
+    expect(depth).to_have_value("7")
 
 
 def test_the_figure_stays_live_and_its_controls_share_the_keys(page, deck, in_classroom):
@@ -98,7 +120,7 @@ def test_the_figure_stays_live_and_its_controls_share_the_keys(page, deck, in_cl
     press(page, "ArrowRight")
     expect(depth).to_have_value("8")
     press(page, "q")
-    assert scanned(page) == f"{ROOM}/figure/gradient-norms?depth=8"
+    assert scanned(page) == f"{CLASS}/figure/gradient-norms?depth=8"
     press(page, "Escape", "r")
     expect(depth).to_have_value("7")
 
@@ -140,7 +162,7 @@ def test_the_playground_plays_and_says_what_its_code_leaves_out(page, deck, in_c
     press(page, "PageDown")
     expect(deck.locator("figure")).not_to_have_attribute("data-epoch", "0")
     press(page, "PageDown", "q")
-    assert scanned(page) == f"{ROOM}/playground?seed=5&preset=overfit"
+    assert scanned(page) == f"{CLASS}/playground?seed=5&preset=overfit"
     expect(deck.locator(".invitation")).to_contain_text("not the weights")
     press(page, "q", "r")
     expect(deck.locator("figure")).to_have_attribute("data-epoch", "0")
@@ -152,8 +174,7 @@ def test_the_join_page_gives_the_address_or_says_why_there_is_none(page, request
     expect(page.locator(".invitation")).to_contain_text("mlp-lab --classroom")
     expect(page.locator(".invitation img")).to_have_count(0)
     request.getfixturevalue("in_classroom")
-    page.reload()
-    assert scanned(page) == f"{ROOM}/"
+    assert scanned(page) == f"{CLASS}/"
 
 
 class Site(BaseHTTPRequestHandler):

@@ -23,6 +23,7 @@ def description(name: str) -> dict[str, Any]:
     return {
         "name": name,
         "question": experiment.figures[name],
+        "claim": experiment.claim,
         "endpoint": experiment.name,
         "defaults": to_jsonable_python(experiment.request()),
         "dataFields": experiment.request.data_fields,

@@ -1,9 +1,9 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 
 import { html, nothing, scaleLinear, svg } from "../../vendor/draw.js";
+import { verdict } from "../kit/caption.js";
 import { linePath, NARROW, panel, xAxis, yAxis } from "../kit/chart.js";
 import { count, number, percent } from "../kit/format.js";
-import { verdict } from "../kit/frame.js";
 import { MODEL_COLORS } from "../kit/model-colors.js";
 import { nearestSample } from "../kit/plane-map.js";
 import { tallies } from "./calibration/tallies.js";

@@ -1,8 +1,8 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 import { html } from "../../vendor/draw.js";
+import { verdict } from "../kit/caption.js";
 import { NARROW } from "../kit/chart.js";
 import { count } from "../kit/format.js";
-import { verdict } from "../kit/frame.js";
 import { filmstrip, fullColorAt, largeMap } from "./capacity/maps.js";
 import { holding, share } from "./evidence/shared.js";
 import { nearest, stepChart } from "./evidence/step-chart.js";

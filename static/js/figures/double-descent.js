@@ -1,6 +1,7 @@
 /** @import {Definition, Scale, Scene} from "../kit/types.js" */
 
 import { extent, html, max, nothing, scaleLinear, scaleLog, svg } from "../../vendor/draw.js";
+import { verdict } from "../kit/caption.js";
 import {
   clipped,
   leftMargin,
@@ -15,7 +16,6 @@ import {
 import { clamp, handle } from "../kit/drag.js";
 import { endLabels } from "../kit/end-labels.js";
 import { count, number, percent } from "../kit/format.js";
-import { verdict } from "../kit/frame.js";
 import { CLASSES, picture } from "../kit/images.js";
 
 const GAP = 36;

@@ -1,11 +1,11 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 
 import { html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
+import { verdict } from "../kit/caption.js";
 import { leftMargin, linePath, NARROW, panel, probe, readout, xAxis, yAxis } from "../kit/chart.js";
 import { clamp } from "../kit/drag.js";
 import { endLabels } from "../kit/end-labels.js";
 import { count, number } from "../kit/format.js";
-import { verdict } from "../kit/frame.js";
 import { onPress } from "../kit/keyboard.js";
 import { fixed, GAP, holding, share } from "./evidence/shared.js";
 import { sketch } from "./evidence/sketch.js";

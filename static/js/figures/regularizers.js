@@ -1,8 +1,8 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 import { html, mean } from "../../vendor/draw.js";
+import { verdict } from "../kit/caption.js";
 import { NARROW } from "../kit/chart.js";
 import { count, percent } from "../kit/format.js";
-import { verdict } from "../kit/frame.js";
 import { classKey } from "../kit/plane.js";
 import { history } from "./regularizers/history.js";
 import { largeMap, METHODS, methodButton } from "./regularizers/maps.js";

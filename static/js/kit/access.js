@@ -1,6 +1,7 @@
 // What every figure does for readers without a mouse or a screen.
 import { html, ref } from "../../vendor/draw.js";
 import { keepFocus } from "./keyboard.js";
+import { loadModule } from "./loading.js";
 import { narrate } from "./speech.js";
 import "./tips.js";
 
@@ -23,7 +24,7 @@ export function access({ root, open, redraw }, isBusy, draw) {
   /** @param {Element} [into] */
   const fill = async (into) => {
     if (!(into instanceof HTMLElement) || !open.transcript || isBusy) return;
-    (await import("./transcript.js")).transcribe(into, draw);
+    (await loadModule(() => import("./transcript.js"))).transcribe(into, draw);
   };
   return html`<div class="transcript">
     <button class=${open.transcript ? "pill" : "pill on-focus"} aria-expanded=${Boolean(open.transcript)}

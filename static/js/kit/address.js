@@ -1,24 +1,53 @@
-// A figure in the address bar and in links: the state that it opens in, and how it is handed on.
+// Where a figure's state lasts: in the address bar, in links, and in the tab's storage.
 /** @import {Figure} from "./figure.js" */
-/** @import {Handout, State} from "./types.js" */
+/** @import {Changes, Handout, State} from "./types.js" */
 import { filesIn, ROOT } from "./api.js";
-import { changed, differences, fromQuery, withQuery } from "./state.js";
+import { beforeLeaving, writeAddress } from "./history.js";
+import { fitLink } from "./links.js";
+import { changed, differences, fromQuery, valueAt, withQuery } from "./state.js";
+import { keep, recall, visitKey } from "./tab-storage.js";
 
 /** Browsers limit how often a page may rewrite its address. */
 const DELAY_MS = 150;
+const AND = new Intl.ListFormat("en");
+
+/**
+ * How the reader came to a figure.
+ * @typedef {object} Arrival
+ * @property {string} page The path of the figure's page.
+ * @property {string} key Under which the tab keeps the rest.
+ * @property {string} query What the link said that began this visit.
+ * @property {Changes} [changes] Where the reader left the figure, before a reload or Back.
+ * @property {State} [memory]
+ */
+
+/** @type {(name: string) => Promise<Arrival>} */
+export async function arrivalAt(name) {
+  const { pathname: page, search: query } = location;
+  const key = visitKey(`${page}/${name}`);
+  return { page, key, query, ...(await recall(key)) };
+}
 
 export class Address {
   #timer = 0;
+  #arrival;
 
-  /** @param {Figure} figure */
-  constructor(figure) {
+  /**
+   * @param {Figure} figure
+   * @param {Arrival} arrival
+   */
+  constructor(figure, arrival) {
     const { name, fileFields } = figure.description;
     this.figure = figure;
+    this.#arrival = arrival;
     this.paths = Object.keys(figure.fields).filter((path) => !fileFields.includes(path));
     this.prefix = figure.isAlone ? "" : `${name}.`;
     this.ownPage = new URL(`figure/${name}`, ROOT);
-    /** The state that the page was opened in. */
-    this.opening = this.read(location.search, this.prefix);
+    /** The state that the link gave, which began this visit. */
+    this.opening = this.read(arrival.query, this.prefix);
+    /** The state to begin in. */
+    this.resumed = changed(this.opening, arrival.changes ?? {});
+    beforeLeaving(() => this.#save());
   }
 
   /** @type {(query: string, prefix?: string) => State} */
@@ -26,43 +55,63 @@ export class Address {
     return changed(this.figure.start, fromQuery(query, prefix, this.paths));
   }
 
-  /** Write the state into the address bar, once it has settled. */
+  /** Save the state, once it has settled. */
   follow() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      const state = this.figure.isAtStart ? {} : this.#kept;
-      const url = withQuery(location.href, this.prefix, this.paths, state);
-      history.replaceState(history.state, "", url);
-    }, DELAY_MS);
+    this.#timer = setTimeout(() => this.#save(), DELAY_MS);
+  }
+
+  #save() {
+    const { state, fields, memory, isAtStart } = this.figure;
+    const { page, key, query } = this.#arrival;
+    const paths = differences(state, this.opening, Object.keys(fields));
+    const changes = Object.fromEntries(paths.map((path) => [path, valueAt(state, path) ?? null]));
+    keep(key, { query, changes, memory });
+    // Present mode may have moved on to another chapter.
+    if (location.pathname !== page) return;
+    writeAddress(this.#fit(location.href, this.prefix, isAtStart ? {} : this.#linked).link);
   }
 
   /** Every setting, changed or not, so that a link outlives a change of defaults. */
-  get #kept() {
+  get #linked() {
     const { definition, description, state } = this.figure;
     const view = Object.keys(definition.view ?? {}).map((path) => [path, state[path]]);
-    const kept = { ...this.figure.body(), ...Object.fromEntries(view) };
-    if (filesIn(kept).length) {
-      const { aboutFile = [] } = definition;
-      for (const key of [...description.formFields, "corrections", ...aboutFile]) delete kept[key];
+    const linked = { ...this.figure.body(), ...Object.fromEntries(view) };
+    if (filesIn(linked).length) {
+      const aboutFile = [...description.formFields, "corrections", ...(definition.aboutFile ?? [])];
+      for (const key of aboutFile) delete linked[key];
     }
-    return kept;
+    return linked;
+  }
+
+  /** @type {(address: string | URL, prefix: string, state: State) => ReturnType<typeof fitLink>} */
+  #fit(address, prefix, state) {
+    return fitLink(address, prefix, this.paths, state, this.figure.description.dataFields);
   }
 
   /** The figure's own page, in this state. */
   get link() {
-    return withQuery(this.ownPage, "", this.paths, this.#kept);
+    return this.#fit(this.ownPage, "", this.#linked).link;
+  }
+
+  get linkLacks() {
+    const files = filesIn(this.figure.body()).map(([, file]) => file.name);
+    const { leftOut } = this.#fit(this.ownPage, "", this.#linked);
+    const labels = leftOut.map((path) => `“${this.figure.fields[path].title}”`);
+    return [
+      files.length ? `It holds your settings, but not your file: ${AND.format(files)}.` : [],
+      labels.length ? `It leaves out what is too long for a link: ${AND.format(labels)}.` : [],
+    ]
+      .flat()
+      .join(" ");
   }
 
   /** @returns {Handout[]} */
   get handouts() {
-    const kept = this.#kept;
-    const paths = differences(kept, this.figure.start, this.paths);
-    const hasFile = filesIn(this.figure.body()).length > 0;
+    const linked = this.#linked;
+    const paths = differences(linked, this.figure.start, this.paths);
     return [
-      {
-        link: withQuery(this.ownPage, "", paths, kept),
-        lacks: hasFile ? "It holds your settings, but not your file." : "",
-      },
+      { link: withQuery(this.ownPage, "", paths, linked), lacks: this.linkLacks },
       {
         link: this.ownPage,
         lacks: "Your changes are too long to scan, so it opens the figure as it starts.",

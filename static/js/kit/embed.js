@@ -1,7 +1,7 @@
 // The HTML that puts a figure in another site's page.
 /** @import {Host} from "./types.js" */
-import { forRoom } from "./room.js";
-import { drawAt } from "./width.js";
+import { forClass } from "./class-address.js";
+import { drawAt } from "./drawing-width.js";
 
 /** The frame's width for a column of text, and for a whole page. */
 export const FRAME_WIDTHS = { Column: 780, Wide: 1180 };
@@ -21,7 +21,7 @@ export async function frameHeight(figure, frameWidth) {
 
 /** @type {(figure: Host, width: number, height: number) => string} */
 export function snippet(figure, width, height) {
-  const { href, search } = forRoom(figure.link);
+  const { href, search } = forClass(figure.link);
   // In a template nothing loads, and the browser does the escaping.
   const frame = document.createElement("template").content.ownerDocument.createElement("iframe");
   const attributes = {

@@ -1,16 +1,24 @@
 // A figure's life: a request for each change of state, and a drawing for each answer.
+/** @import {Arrival} from "./address.js" */
 /** @import {Changes, Definition, Description, Scene, Schema, State} from "./types.js" */
 import { render } from "../../vendor/draw.js";
 import { CALM } from "./access.js";
 import { Address } from "./address.js";
+import { filesIn } from "./api.js";
 import { control } from "./controls.js";
+import { mayDiscard } from "./dialog.js";
+import { downloadButton } from "./download-button.js";
+import { followWidth } from "./drawing-width.js";
 import { frame } from "./frame.js";
 import { Latest } from "./latest.js";
+import { labeled } from "./messages.js";
 import { changed, same, valueAt } from "./state.js";
-import { followWidth } from "./width.js";
+
+/** An old verdict may stand this long while its successor is on its way, so that a drag does not flicker. */
+const OVERDUE_MS = 450;
 
 export class Figure {
-  /** @type {{body: State, result: any} | undefined} */ answer;
+  /** @type {{body: State, result: any, isPreview?: boolean} | undefined} */ answer;
   /** @type {{body: State, result: any} | undefined} */ instantAnswer;
   /** @type {{status: string, done?: number, place?: number} | undefined} */ progress;
   /** @type {"working" | "ready" | "error"} */ phase = "working";
@@ -19,6 +27,11 @@ export class Figure {
   problem = "";
   stopped = false;
   onScreen = false;
+  #isHidden = false;
+  #isOverdue = false;
+  #overdueTimer = 0;
+  /** The fields whose controls a drawing has given another title. @type {Record<string, Schema>} */
+  #retitled = {};
   #instantIsDue = false;
   #paintIsDue = false;
   width = 0;
@@ -26,8 +39,9 @@ export class Figure {
   /**
    * @param {HTMLElement} root
    * @param {Definition} definition
+   * @param {Arrival} arrival
    */
-  constructor(root, definition) {
+  constructor(root, definition, arrival) {
     this.root = root;
     this.definition = definition;
     /** @type {Description} */
@@ -42,18 +56,20 @@ export class Figure {
       ...definition.start,
     });
     /** @type {Address} */
-    this.address = new Address(this);
+    this.address = new Address(this, arrival);
     /** @type {State} */
-    this.state = this.address.opening;
+    this.state = this.address.resumed;
+    this.memory = arrival.memory ?? {};
 
     this.requests = new Latest(endpoint, {
       progress: (body, line) => {
         this.progress = line;
-        if (line.preview) this.answer = { body, result: line.preview };
+        if (line.preview) this.answer = { body, result: line.preview, isPreview: true };
         this.redraw();
       },
       result: (body, result, isLatest) => {
         this.answer = { body, result };
+        this.#stopWaiting();
         this.#enter(isLatest ? "ready" : "working");
       },
       error: (error) => this.#enter("error", error.message),
@@ -71,6 +87,7 @@ export class Figure {
     root.replaceChildren();
     this.#watch();
     this.run();
+    if (arrival.changes) this.address.follow();
   }
 
   /**
@@ -86,6 +103,8 @@ export class Figure {
   }
 
   run() {
+    // After a stop or a refusal, the answer in hand is already known to be an old one.
+    this.#isOverdue ||= this.stopped || this.phase === "error";
     this.stopped = false;
     this.#enter("working");
     this.requests.ask(this.body());
@@ -108,8 +127,23 @@ export class Figure {
   /** @param {Changes} changes */
   set = (changes) => this.show(changed(this.state, changes));
 
+  /**
+   * Go to a state. If that would remove a file, the reader is asked first.
+   * @param {State} state
+   * @returns {Promise<boolean>} Whether the figure went there.
+   */
+  async show(state) {
+    const removed = filesIn(this.state).filter(([field]) => !(state[field] instanceof File));
+    const isReplacing = filesIn(state).some(([field, file]) => file !== this.state[field]);
+    const names = removed.map(([, file]) => file.name).join(" and ");
+    const isAllowed = !names || isReplacing || (await mayDiscard(names));
+    if (isAllowed) this.#go(state);
+    else this.redraw();
+    return isAllowed;
+  }
+
   /** @param {State} state */
-  show(state) {
+  #go(state) {
     const [before, after] = [this.body(), this.body(state)];
     const changes = Object.keys({ ...before, ...after }).filter(
       (key) => !same(before[key], after[key]) && !this.definition.redrawsFor?.includes(key),
@@ -134,6 +168,26 @@ export class Figure {
     return this.address.link;
   }
 
+  get linkLacks() {
+    return this.address.linkLacks;
+  }
+
+  /** Whether the answer in hand is the finished result of the current settings. */
+  get hasResult() {
+    return this.phase === "ready" && !this.stopped;
+  }
+
+  /** @param {boolean} isHidden */
+  setHidden(isHidden) {
+    this.#isHidden = isHidden;
+  }
+
+  /** A message that names controls as they are labeled, and files by their names. @param {string} text */
+  labeled = (text) => {
+    const files = filesIn(this.state).map(([field, { name }]) => [field, { title: name }]);
+    return labeled(text, { ...this.fields, ...this.#retitled, ...Object.fromEntries(files) });
+  };
+
   get handouts() {
     return this.address.handouts;
   }
@@ -141,6 +195,7 @@ export class Figure {
   /** @type {(path: string, options?: Schema) => unknown} */
   control = (path, options) => {
     const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
+    if (options?.title) this.#retitled[path] = schema;
     const when = schema["x-when"];
     const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
     if (when && !when.values.includes(sibling)) return undefined;
@@ -153,12 +208,20 @@ export class Figure {
   /** @returns {Scene | undefined} */
   get scene() {
     if (!this.answer) return undefined;
-    const { state, width, set, local, redraw, control } = this;
+    const { state, width, set, local, memory, redraw, control, labeled } = this;
     const [whole, instant] = [this.answer, this.instantAnswer ?? this.answer].map((answer) => ({
       result: answer.result,
       shown: { ...state, ...this.description.defaults, ...answer.body },
     }));
-    return { ...whole, instant, state, width, set, local, redraw, control };
+    const isRecent = this.phase === "working" && !this.answer.isPreview && !this.#isOverdue;
+    return {
+      ...whole,
+      ...{ instant, state, width, set, local, memory, redraw, control, labeled },
+      claim: this.description.claim,
+      problem: labeled(this.problem),
+      isFinished: this.hasResult || isRecent,
+      downloadButton: (offer) => downloadButton(this, offer),
+    };
   }
 
   redraw = () => {
@@ -190,7 +253,19 @@ export class Figure {
     this.phase = phase;
     this.problem = problem;
     this.progress = undefined;
+    if (phase === "working") this.#overdueTimer ||= setTimeout(this.#becomeOverdue, OVERDUE_MS);
     this.redraw();
+  }
+
+  #becomeOverdue = () => {
+    this.#isOverdue = true;
+    this.redraw();
+  };
+
+  #stopWaiting() {
+    clearTimeout(this.#overdueTimer);
+    this.#overdueTimer = 0;
+    this.#isOverdue = false;
   }
 
   #watch() {
@@ -201,7 +276,8 @@ export class Figure {
     const { tick } = this.definition;
     if (tick) {
       setInterval(() => {
-        const scene = this.onScreen && !document.hidden && !CALM.matches && this.scene;
+        const isSeen = this.onScreen && !this.#isHidden && !document.hidden;
+        const scene = isSeen && !CALM.matches && this.scene;
         if (scene) tick.run(scene);
       }, tick.every);
     }

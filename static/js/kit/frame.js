@@ -1,29 +1,21 @@
 // What surrounds every picture: status, controls, caption, things to try, and the footer.
 /** @import {Figure} from "./figure.js" */
-/** @import {Scene} from "./types.js" */
+/** @import {Scene, State} from "./types.js" */
 
 import { html, nothing, ref } from "../../vendor/draw.js";
 import { access, CALM } from "./access.js";
+import { caption } from "./caption.js";
+import { connection } from "./connection.js";
 import { footer } from "./footer.js";
+import { reveal, revealIfHidden } from "./reveal.js";
 import { changed, same, valueAt } from "./state.js";
-
-/** @type {Record<string, string>} */
-const OUTCOMES = { holds: "The claim holds", broken: "You broke it", unclear: "No verdict" };
-
-/** @param {Scene} scene */
-export function verdict({ result }) {
-  if (!result.verdict) return nothing;
-  const { outcome, reason } = result.verdict;
-  return html`<strong class="verdict" data-outcome=${outcome}>${OUTCOMES[outcome]}</strong>
-    ${reason}`;
-}
 
 /** @param {Figure} figure */
 function status(figure) {
   const { progress, phase } = figure;
   if (phase === "error") {
     return html`<div class="notice problem" role="alert">
-      <span>${figure.problem}</span>
+      <span>${figure.labeled(figure.problem)}</span>
       <button @click=${() => figure.run()}>Try again</button>
       <button @click=${() => figure.show(figure.start)}>Start over</button>
     </div>`;
@@ -34,7 +26,8 @@ function status(figure) {
       <button @click=${() => figure.run()}>Run again</button>
     </div>`;
   }
-  if (phase === "ready") return nothing;
+  // The page says, once for all its figures, that the server is lost.
+  if (phase === "ready" || connection.isLost) return nothing;
   const waiting = progress?.place ? `Number ${progress.place} in the queue` : "The server is busy";
   return html`<div class="notice busy">
     ${progress?.status === "queued" ? waiting : "Working"}
@@ -60,6 +53,7 @@ function controls(figure) {
   const toggle = () => {
     figure.open.more = !figure.open.more;
     figure.redraw();
+    reveal(() => figure.root.querySelector(":scope > .controls ~ .controls"));
   };
   return html`<div class="controls" ${ref(watchRows)}>
       ${controls.map((path) => figure.control(path))}
@@ -80,14 +74,18 @@ function controls(figure) {
 /** @param {Figure} figure */
 function tries(figure) {
   const { definition, state, start } = figure;
+  /** @param {State} next */
+  const show = async (next) => {
+    if (await figure.show(next)) revealIfHidden(figure.root.querySelector(".stage"));
+  };
   return html`<div class="tries">
     ${(definition.tries ?? []).map(({ label, set, breaks }) => {
       const isOn = Object.entries(set).every(([path, value]) => same(valueAt(state, path), value));
       return html`<button class=${breaks ? "try breaks" : "try"} aria-pressed=${isOn}
-        @click=${() => figure.show(isOn ? start : changed(start, set))}
+        @click=${() => show(isOn ? start : changed(start, set))}
         >${breaks ? html`<b>Break it:</b> ` : nothing}${label}</button>`;
     })}
-    <button class="try reset" ?disabled=${figure.isAtStart} @click=${() => figure.show(start)}
+    <button class="try reset" ?disabled=${figure.isAtStart} @click=${() => show(start)}
       >Reset</button>
   </div>`;
 }
@@ -113,8 +111,6 @@ export function frame(figure) {
   return html`<div class="stage">${draw()}</div>
     <div class="status">${status(figure)}</div>
     ${controls(figure)}
-    <p class="caption">
-      ${scene ? (definition.caption ?? verdict)(scene) : nothing}
-    </p>
+    ${caption(figure, scene)}
     ${access(figure, phase !== "ready", draw)} ${tries(figure)} ${footer(figure)}`;
 }

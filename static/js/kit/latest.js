@@ -1,5 +1,6 @@
 // One request at a time, and the latest wins.
-import { ApiError, call, retryDelay } from "./api.js";
+import { ApiError } from "./api.js";
+import { transport } from "./transport.js";
 
 /** A request this young may finish first, so that a drag gets a picture at every step. */
 const GRACE_MS = 120;
@@ -51,24 +52,17 @@ export class Latest {
     /** @param {any} line */
     const onProgress = (line) => this.listener.progress(body, line);
     try {
-      const result = await call(this.endpoint, body, { signal: controller.signal, onProgress });
+      const result = await transport.run(this.endpoint, body, {
+        signal: controller.signal,
+        onProgress,
+      });
       this.listener.result(body, result, this.#waiting === undefined);
     } catch (error) {
-      if (error instanceof ApiError && this.#waiting === undefined) this.#fail(body, error);
+      if (error instanceof ApiError && this.#waiting === undefined) this.listener.error(error);
       else if (!(error instanceof ApiError || controller.signal.aborted)) throw error;
     } finally {
       this.#running = undefined;
       if (this.#waiting !== undefined) this.ask(this.#waiting);
     }
-  }
-
-  /**
-   * @param {unknown} body
-   * @param {ApiError} error
-   */
-  #fail(body, error) {
-    if (error.status !== 503) return this.listener.error(error);
-    this.listener.progress(body, { status: "queued" });
-    this.#timer = setTimeout(() => this.ask(body), retryDelay());
   }
 }

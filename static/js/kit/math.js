@@ -47,9 +47,9 @@ const overflows = new ResizeObserver((entries) => {
   }
 });
 
-/** Typeset each `<span class="math">` and `<div class="math">` of the prose. */
-export function typesetProse() {
-  for (const element of document.querySelectorAll(".math")) {
+/** Typeset each `<span class="math">` and `<div class="math">` of the prose. @param {Element[]} formulas */
+export function typesetProse(formulas) {
+  for (const element of formulas) {
     element.innerHTML = markup(element.textContent ?? "", element.tagName === "DIV");
     if (element.tagName === "DIV") overflows.observe(element);
   }

@@ -1,6 +1,9 @@
 // Bringing a figure's element to life, once.
 /** @import {Host} from "./types.js" */
+import { arrivalAt } from "./address.js";
+import { connection } from "./connection.js";
 import { Figure } from "./figure.js";
+import { loadModule } from "./loading.js";
 
 /** A figure with a `mount` of its own enters itself here. @type {WeakMap<HTMLElement, Host>} */
 export const hosts = new WeakMap();
@@ -10,14 +13,21 @@ const loading = new WeakMap();
 /** @param {HTMLElement} root */
 async function load(root) {
   try {
-    const module = await import(`../figures/${root.dataset.figure}.js`);
+    const { figure: name = "" } = root.dataset;
+    const [module, arrival] = await Promise.all([
+      loadModule(() => import(`../figures/${name}.js`)),
+      arrivalAt(name),
+    ]);
     // A figure that is not one request and one answer brings its own `mount`.
     if (module.mount) await module.mount(root);
-    else hosts.set(root, new Figure(root, module.default));
-  } catch {
+    else hosts.set(root, new Figure(root, module.default, arrival));
+    connection.addEventListener("change", () => hosts.get(root)?.redraw());
+  } catch (error) {
+    console.error(error);
     root.dataset.state = "error";
     const notice = /** @type {HTMLElement} */ (root.querySelector(".placeholder"));
-    notice.textContent = "This figure could not be loaded. Check the server, then reload the page.";
+    notice.textContent =
+      "This figure could not be loaded. Reload the page: your settings and files stay.";
   }
 }
 

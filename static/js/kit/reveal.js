@@ -10,3 +10,11 @@ export function reveal(find) {
     find()?.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" }),
   );
 }
+
+/** The same, but only if most of the element is out of sight. @param {Element | null} element */
+export function revealIfHidden(element) {
+  if (!element) return;
+  const { top, bottom, height } = element.getBoundingClientRect();
+  const seen = Math.min(bottom, innerHeight) - Math.max(top, 0);
+  if (seen < Math.min(height, innerHeight) / 2) reveal(() => element);
+}

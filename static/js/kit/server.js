@@ -32,11 +32,18 @@ export const fetchText = (address) =>
     return response.text();
   });
 
+/** Resolves to an image's address once the browser holds the image. @param {URL} address */
+async function loadImage({ href }) {
+  await Object.assign(new Image(), { src: href }).decode();
+  return href;
+}
+
 /** @type {Transport} */
 export const server = {
   run,
   read: async (endpoint) => JSON.parse(await fetchText(endpointUrl(endpoint))),
   openLive: (endpoint, listener) => new LiveSocket(endpoint, listener),
   script: (endpoint, body) => run(`${endpoint}/code`, body),
-  qrCode: (text) => fetchText(new URL(`qr.svg?${new URLSearchParams({ text })}`, ROOT)),
+  qrCode: (text) =>
+    persist(() => loadImage(new URL(`qr.svg?${new URLSearchParams({ text })}`, ROOT))),
 };

@@ -87,15 +87,18 @@ export async function recall(key) {
   }
 }
 
-/**
- * A key that belongs to this visit to this page. Reload and Back return to the visit, while a link
- * begins a new one, so that what was kept never overrides a link.
- * @param {string} name
- */
-export function visitKey(name) {
-  if (!history.state?.visit) history.replaceState({ ...history.state, visit: newId() }, "");
-  return `${history.state.visit}/${name}`;
+/** @type {string | undefined} */
+let visit;
+
+/** Names this visit to this page. Reload and Back return to a visit, while a link begins a new one. */
+export function visitId() {
+  visit ??= history.state?.visit ?? newId();
+  if (history.state?.visit !== visit) history.replaceState({ visit }, "");
+  return visit;
 }
+
+/** A key that belongs to this visit, so that what was kept never overrides a link. @param {string} name */
+export const visitKey = (name) => `${visitId()}/${name}`;
 
 /** Mark this tab's files as in use for as long as it is open, and delete those of closed tabs. */
 export async function sweepFiles() {

@@ -10,6 +10,7 @@
  * @typedef {object} Description
  * @property {string} name
  * @property {string} question
+ * @property {string | null} claim The sentence that its verdict judges.
  * @property {string} endpoint
  * @property {State} defaults
  * @property {string[]} dataFields Sent all together or not at all.
@@ -35,10 +36,21 @@
  * @property {State} open Which panels are open.
  * @property {() => void} redraw
  * @property {() => State} body Its API request.
- * @property {URL} link
+ * @property {URL} link It is never too long for a server.
+ * @property {string} [linkLacks] A sentence on what `link` leaves out, if anything.
+ * @property {boolean} [hasResult] False while the picture is not that of the current settings.
  * @property {Handout[]} handouts From the fullest to the shortest.
  * @property {() => void} restore Go back to the state that the page was opened in.
- * @property {() => void} [tooLarge] Offer another way to share what no link can hold.
+ * @property {(isHidden: boolean) => void} [setHidden] Present mode has hidden it, or shown it again.
+ */
+
+/**
+ * A file that a figure offers.
+ * @typedef {object} Offer
+ * @property {string} label On the button.
+ * @property {string} name The file's name.
+ * @property {() => Blob | Promise<Blob>} make
+ * @property {boolean} [isPrimary]
  */
 
 /**
@@ -49,9 +61,17 @@
  * @property {{result: any, shown: State}} instant The answer that follows the definition's
  *   `instant` fields, of which `result` and `shown` may hold older values.
  * @property {State} state The state now, which may be ahead of `shown`.
+ * @property {boolean} isFinished False for a preview, after Stop or a refusal, and when the reader
+ *   has waited a moment for a newer answer. Conclude nothing from `result` then.
+ * @property {string} problem Why the latest request was refused, or "".
+ * @property {string | null} claim
  * @property {number} width In CSS pixels.
- * @property {(changes: Changes) => void} set Change the state, the URL and the picture.
+ * @property {(changes: Changes) => void} set Change the state, the URL and the picture. The
+ *   reader is asked before a file is removed.
  * @property {State} local Scratch space for what no link should keep, such as a hover.
+ * @property {State} memory JSON that outlasts a reload but is in no link, such as earlier scores.
+ * @property {(text: string) => string} labeled A server's message, with labels for its paths.
+ * @property {(offer: Offer) => unknown} downloadButton The only way to offer a result as a file.
  * @property {() => void} redraw Call after changing `local`.
  * @property {(path: string, options?: Schema) => unknown} control A field's control, to place.
  */
@@ -60,7 +80,9 @@
  * The default export of a file in js/figures.
  * @typedef {object} Definition
  * @property {(scene: Scene) => unknown} draw The picture, as a lit-html template.
- * @property {(scene: Scene) => unknown} [caption] By default, the result's verdict.
+ * @property {(scene: Scene) => unknown} [caption] By default, the result's verdict. It is never
+ *   asked about a preview, or a run that was stopped or refused.
+ * @property {(scene: Scene) => unknown} [previewCaption] How far a run has come.
  * @property {string[]} controls The fields in view: at most four.
  * @property {string[]} [more] The fields behind "More".
  * @property {{fields: string[], with: State}} [instant] Fields whose change must not retrain:

@@ -3,8 +3,8 @@
 /** @import {Playground} from "./playground.js" */
 /** @import {Losses} from "./timeline.js" */
 import { ROOT } from "../kit/api.js";
-import { LONGEST_LINK } from "../kit/footer.js";
-import { forRoom } from "../kit/room.js";
+import { forClass } from "../kit/class-address.js";
+import { LONGEST_LINK } from "../kit/links.js";
 import { changed, differences, fromQuery, same, withQuery } from "../kit/state.js";
 import { STARTING_VIEW } from "./fields.js";
 import { atMost } from "./timeline.js";
@@ -102,7 +102,7 @@ function spell(app, address, state) {
  * A link to what is on screen. To fit, it may leave out the optimizer's memory and the curves.
  * @type {(app: Playground, address?: string | URL, view?: State) => URL}
  */
-export function linkTo(app, address = forRoom(OWN_PAGE), view = app.view) {
+export function linkTo(app, address = forClass(OWN_PAGE), view = app.view) {
   const { shown, checkpoint, timeline, isAltered } = app.run;
   const { pinned } = app.local;
   const state = { ...compact(shown), ...view };

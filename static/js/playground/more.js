@@ -2,7 +2,8 @@
 /** @import {Playground} from "./playground.js" */
 import { html, nothing } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
-import { LONGEST_LINK, update } from "../kit/footer.js";
+import { LONGEST_LINK } from "../kit/links.js";
+import { update } from "../kit/panels.js";
 import { copy } from "../kit/share.js";
 import { openModel, readPoints, saveModel } from "./files.js";
 import { linkTo } from "./link.js";

@@ -2,9 +2,9 @@
 /** @import {Changes, Description, Schema, State} from "../kit/types.js" */
 import { guard, render } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
+import { followWidth } from "../kit/drawing-width.js";
 import { hosts } from "../kit/mount.js";
 import { changed, same, valueAt } from "../kit/state.js";
-import { followWidth } from "../kit/width.js";
 import { explainEnding } from "./endings.js";
 import { fieldsFrom, STARTING_VIEW } from "./fields.js";
 import { saveModel } from "./files.js";

@@ -1,10 +1,12 @@
 // Present mode: the page's figures one at a time, each after its question.
 /** @import {Host} from "../kit/types.js" */
 import { render } from "../../vendor/draw.js";
-import { ROOT } from "../kit/api.js";
+import { connection } from "../kit/connection.js";
+import { writeAddress } from "../kit/history.js";
 import { mount } from "../kit/mount.js";
 import { announce } from "../kit/speech.js";
 import { withQuery } from "../kit/state.js";
+import { fetchChapter, showChapter } from "./chapters.js";
 import { Fit } from "./fit.js";
 import { listen } from "./keys.js";
 import { screen } from "./screen.js";
@@ -13,29 +15,15 @@ import { partsOf, step } from "./steps.js";
 
 /** @type {Deck | undefined} */
 let deck;
-/** @type {Promise<unknown> | undefined} */
-let styles;
-
-/** @param {string} name */
-const loadStyle = (name) =>
-  new Promise((onload) => {
-    const href = new URL(`static/css/${name}.css`, ROOT);
-    const sheet = { rel: "stylesheet", href, onload, onerror: onload };
-    document.head.append(Object.assign(document.createElement("link"), sheet));
-  });
 
 /** @param {string} start A figure's name, or "last". Anything else starts at the first. */
-export async function present(start) {
-  styles ??= Promise.all(["present", "present-figures"].map(loadStyle));
-  await styles;
+export function present(start) {
   if (!deck?.element.isConnected && slides().length) deck = new Deck(start);
 }
 
-/** @param {Record<string, string>} parameters Of present mode. Those left out are removed. */
-function writeAddress(parameters) {
-  const url = withQuery(location.href, "", ["present", "fullscreen"], parameters);
-  history.replaceState(history.state, "", url);
-}
+/** @param {string} [present] The figure that is presented, if any. */
+const noteInAddress = (present) =>
+  writeAddress(withQuery(location.href, "", ["present"], { present }));
 
 export class Deck {
   slides = slides();
@@ -44,13 +32,13 @@ export class Deck {
   isRevealed = false;
   /** Which part of a picture that takes several screens is showing. */
   part = 0;
-  /** What covers the slide. @type {"" | "room" | "keys" | "blank"} */ cover = "";
+  /** What covers the slide. @type {"" | "qr" | "keys" | "blank"} */ cover = "";
   /** @type {Host | undefined} */ figure;
   /** @type {Fit | undefined} */ #fit;
   /** @type {(() => void)[]} */ #loans = [];
   #listening = new AbortController();
-  /** A new page ends full screen, and only a key or a click may bring it back. */
-  #wasFullScreen = new URLSearchParams(location.search).has("fullscreen");
+  /** Counts the teacher's moves, so that a chapter that arrives late does not undo a later one. */
+  #moves = 0;
 
   /** @param {string} start */
   constructor(start) {
@@ -58,6 +46,7 @@ export class Deck {
     document.body.append(this.element);
     listen(this, signal);
     addEventListener("resize", () => this.#fillWindow(), { signal });
+    connection.addEventListener("change", () => this.draw(), { signal });
     this.#fillWindow();
     if (start === "last") {
       this.go(this.slides.length - 1, true);
@@ -85,7 +74,7 @@ export class Deck {
     ];
     this.#loans = loans;
     this.focus();
-    writeAddress({ present: slide.name });
+    noteInAddress(slide.name);
     const figure = await mount(slide.root);
     if (this.#loans !== loans || !figure) return;
     this.figure = figure;
@@ -95,7 +84,7 @@ export class Deck {
 
   /** @param {1 | -1} way */
   move(way) {
-    if (this.#wasFullScreen) this.fullScreen(true);
+    this.#moves++;
     if (this.cover) return this.toggle(this.cover);
     this.focus();
     const hasPart = partsOf(this.slide.name)[this.part + way];
@@ -117,13 +106,17 @@ export class Deck {
   }
 
   /** To the next or previous figure, in this chapter or its neighbor. @param {1 | -1} way */
-  skip(way, isRevealed = false) {
-    if (this.#wasFullScreen) this.fullScreen(true);
+  async skip(way, isRevealed = false) {
+    const move = ++this.#moves;
     if (this.slides[this.at + way]) return this.go(this.at + way, isRevealed);
-    const chapter = neighbor(way);
-    if (!chapter) return;
-    const fullScreen = document.fullscreenElement ? "&fullscreen" : "";
-    location.assign(`${chapter}?present${way < 0 ? "=last" : ""}${fullScreen}`);
+    const href = neighbor(way);
+    if (!href) return;
+    const chapter = await fetchChapter(href);
+    if (move !== this.#moves || !this.element.isConnected) return;
+    this.#giveBack();
+    showChapter(chapter);
+    this.slides = slides();
+    this.go(way > 0 ? 0 : this.slides.length - 1, isRevealed);
   }
 
   restore() {
@@ -139,7 +132,6 @@ export class Deck {
   }
 
   fullScreen(isWanted = !document.fullscreenElement) {
-    this.#wasFullScreen = false;
     if (!document.fullscreenEnabled || isWanted === Boolean(document.fullscreenElement)) return;
     const change = isWanted
       ? document.documentElement.requestFullscreen()
@@ -153,7 +145,7 @@ export class Deck {
     this.element.remove();
     this.#giveBack();
     this.fullScreen(false);
-    writeAddress({});
+    noteInAddress();
     root.scrollIntoView({ block: "center" });
     /** @type {HTMLElement | null} */
     const button = root.querySelector("[data-presents]");
@@ -168,11 +160,13 @@ export class Deck {
     this.element.toggleAttribute("data-revealed", this.isRevealed);
     this.element.dataset.part = String(this.part);
     render(screen(this), this.element);
+    this.figure?.setHidden?.(!this.isRevealed || Boolean(this.cover));
   }
 
   #giveBack() {
     for (const giveBack of this.#loans) giveBack();
     this.#fit?.end();
+    this.figure?.setHidden?.(false);
     this.#loans = [];
     this.figure = this.#fit = undefined;
   }

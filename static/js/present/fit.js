@@ -2,7 +2,7 @@
 // Its text has a fixed size, so the narrower it is drawn, the more it can be magnified. But narrow
 // pictures grow tall. So a few widths are tried, with the controls beside and below.
 /** @import {Host} from "../kit/types.js" */
-import { drawAt } from "../kit/width.js";
+import { drawAt } from "../kit/drawing-width.js";
 
 const WIDTHS = [720, 780, 820, 860, 900, 960, 1020, 1100, 1240];
 const LAYOUTS = ["below", "beside"];
@@ -13,7 +13,7 @@ const LAST_RESORT = 0.01;
 export class Fit {
   #listening = new AbortController();
   #observer = new ResizeObserver(() => requestAnimationFrame(() => this.#update()));
-  /** The picture's height and its room's size at the last search. @type {number[]} */
+  /** The picture's height and its cell's size at the last search. @type {number[]} */
   #searched = [];
   #isHeld = false;
 
@@ -22,10 +22,10 @@ export class Fit {
     this.figure = figure;
     const { root } = figure;
     this.stage = /** @type {HTMLElement} */ (root.querySelector(".stage"));
-    /** The notices' layer covers exactly the room that the picture has. */
-    this.room = /** @type {HTMLElement} */ (root.querySelector(".status"));
+    /** The notices' layer covers exactly the cell that the picture has. */
+    this.cell = /** @type {HTMLElement} */ (root.querySelector(".status"));
     root.dataset.layout = LAYOUTS[0];
-    for (const element of [this.stage, this.room, ...root.querySelectorAll(".caption")])
+    for (const element of [this.stage, this.cell, ...root.querySelectorAll(".caption")])
       this.#observer.observe(element);
     // Nothing may move under a finger that is dragging.
     for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
@@ -52,12 +52,12 @@ export class Fit {
   }
 
   get #sizes() {
-    return [this.stage.offsetHeight, this.room.offsetWidth, this.room.offsetHeight];
+    return [this.stage.offsetHeight, this.cell.offsetWidth, this.cell.offsetHeight];
   }
 
   get #scale() {
-    const [height, roomWidth, roomHeight] = this.#sizes;
-    return Math.min(roomWidth / this.stage.offsetWidth, roomHeight / height);
+    const [height, cellWidth, cellHeight] = this.#sizes;
+    return Math.min(cellWidth / this.stage.offsetWidth, cellHeight / height);
   }
 
   /** Whether the caption and the controls are too much for their places. */

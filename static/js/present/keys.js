@@ -14,7 +14,7 @@ const ALWAYS = {
 /** @type {typeof ALWAYS} */
 const UNLESS_TYPING = {
   r: (deck) => deck.restore(),
-  q: (deck) => deck.toggle("room"),
+  q: (deck) => deck.toggle("qr"),
   f: (deck) => deck.fullScreen(),
   b: (deck) => deck.toggle("blank"),
   ".": (deck) => deck.toggle("blank"), // A clicker's "blank the screen".
@@ -38,8 +38,8 @@ export function listen(deck, signal) {
   /** @param {KeyboardEvent} event */
   const press = (event) => {
     isByPointer = false;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const target = /** @type {Element} */ (event.target);
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isOnControl = target !== deck.element && target !== document.body;
     const wantsArrows = target.closest("figure") && target.matches(":not(button), .stage button");
@@ -58,8 +58,15 @@ export function listen(deck, signal) {
     isByPointer = true;
     setTimeout(() => document.activeElement?.matches(FIELD) || deck.focus());
   };
+  // So does Enter in a field, once the field has taken its value.
+  /** @param {KeyboardEvent} event */
+  const commit = ({ key, target }) => {
+    if (key !== "Enter" || !(target instanceof HTMLInputElement) || !target.matches(FIELD)) return;
+    setTimeout(() => target.validity.valid && deck.focus());
+  };
   const options = { signal, capture: true };
   addEventListener("keydown", press, options);
+  addEventListener("keydown", commit, options);
   addEventListener("pointerup", lift, options);
   // A tap moves the focus only after the finger has lifted.
   addEventListener("click", (event) => event.detail && lift(), options);

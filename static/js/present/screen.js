@@ -1,7 +1,7 @@
 // What surrounds a presented figure: its question, the buttons, and what can cover it.
 /** @import {Deck} from "./deck.js" */
 import { html, nothing } from "../../vendor/draw.js";
-import { invitation } from "../kit/room.js";
+import { invitation } from "../kit/invitation.js";
 import { neighbor } from "./slides.js";
 import { partsOf } from "./steps.js";
 
@@ -9,7 +9,7 @@ const ICONS = {
   back: "M12.5 4l-6 6 6 6",
   next: "M7.5 4l6 6-6 6",
   restore: "M3.5 10a6.5 6.5 0 1 0 2.2-4.9M5 1.8v4h4",
-  room: "M3 3h5v5H3zM12 3h5v5h-5zM3 12h5v5H3zM12 12h2v2h-2zM17 12v.1M12 17h.1M17 15v2h-2",
+  qr: "M3 3h5v5H3zM12 3h5v5h-5zM3 12h5v5H3zM12 12h2v2h-2zM17 12v.1M12 17h.1M17 15v2h-2",
   blank: "M3 4h14v10H3zM7 17h6M4 13l12-8",
   full: "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
   keys: "M6.8 7a3.2 3.2 0 1 1 4.8 2.8C10.5 10.4 10 11 10 12.3M10 16v.1",
@@ -20,7 +20,7 @@ const KEYS = [
   [["←", "Page Up"], "Go back"],
   [["Shift →", "Shift ←"], "Skip to the next or previous question"],
   [["R"], "Restore the preset"],
-  [["Q"], "Hand this figure to the room"],
+  [["Q"], "Show this figure’s QR code"],
   [["B", "."], "Blank the screen"],
   [["F", "F5"], "Full screen"],
   [["Tab"], "Reach a control, which then takes the arrows"],
@@ -41,7 +41,7 @@ function buttons(deck) {
     ${slides.length > 1 ? html`<span>${at + 1} / ${slides.length}</span>` : nothing}
     ${button("next", "Forward", "→", () => deck.move(1))}
     ${button("restore", "Restore the preset", "R", () => deck.restore())}
-    ${button("room", "QR code", "Q", () => deck.toggle("room"))}
+    ${button("qr", "QR code", "Q", () => deck.toggle("qr"))}
     ${button("blank", "Blank the screen", "B", () => deck.toggle("blank"))}
     ${document.fullscreenEnabled ? button("full", "Full screen", "F", () => deck.fullScreen()) : nothing}
     ${button("keys", "Keys", "?", () => deck.toggle("keys"))}

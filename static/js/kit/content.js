@@ -1,0 +1,21 @@
+// Bringing a page's content to life: its formulas, and each figure as it nears the viewport.
+import { loadModule } from "./loading.js";
+import { mount } from "./mount.js";
+
+const nearby = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      nearby.unobserve(target);
+      mount(/** @type {HTMLElement} */ (target));
+    }
+  },
+  { rootMargin: "600px 0px" },
+);
+
+/** @param {Element} content */
+export async function activate(content) {
+  for (const root of content.querySelectorAll("[data-figure]")) nearby.observe(root);
+  // Present mode may borrow a formula before it is typeset, so they are listed now.
+  const formulas = [...content.querySelectorAll(".math")];
+  if (formulas.length) (await loadModule(() => import("./math.js"))).typesetProse(formulas);
+}

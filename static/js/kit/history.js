@@ -1,0 +1,43 @@
+// The page's entries in the browser's history.
+import { visitId } from "./tab-storage.js";
+
+let written = new URL(location.href);
+/** @type {(() => void)[]} */
+const leaving = [];
+
+/** Change the address without adding an entry. @param {URL} url */
+export function writeAddress(url) {
+  history.replaceState({ visit: visitId() }, "", url);
+  written = url;
+}
+
+/** Call back before the reader leaves this page, to save what is not yet saved. @param {() => void} save */
+export const beforeLeaving = (save) => leaving.push(save);
+
+function saveAll() {
+  for (const save of leaving) save();
+}
+
+/**
+ * Add an entry for another page, which this document is about to show.
+ * @param {URL} url
+ * @returns {URL} The address that was left.
+ */
+export function pushAddress(url) {
+  saveAll();
+  const left = new URL(location.href);
+  history.pushState({ visit: visitId() }, "", url);
+  written = url;
+  return left;
+}
+
+addEventListener("pagehide", saveAll);
+// A phone may discard a tab in the background without a "pagehide".
+document.addEventListener("visibilitychange", () => document.hidden && saveAll());
+
+// A click on a heading adds an entry. The figures stay as they are, so each entry of this page
+// that is returned to is given their settings.
+addEventListener("popstate", () => {
+  if (location.pathname !== written.pathname) return location.reload();
+  writeAddress(Object.assign(new URL(location.href), { search: written.search }));
+});
