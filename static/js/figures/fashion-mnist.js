@@ -58,7 +58,7 @@ function weights({ result, width }) {
   const size = Math.floor(((width + gap) / columns - gap - 2) / 2);
   const [across, down] = [(width - 2 * size - 2) / (columns - 1), 2 * size + 24];
   const isLinear = result.settings.hidden.length === 0;
-  /** @type {(garment: any) => unknown} */
+  /** @type {(ofClass: any) => unknown} */
   const hiddenUnits = ({ name, average, units }) =>
     svg`<g><title>The average ${name}</title>${picture(average, 0, 18, size)}</g>
       ${units.map((/** @type {any} */ unit, /** @type {number} */ at) => {
@@ -66,11 +66,11 @@ function weights({ result, width }) {
         return svg`<g class="unit"><title>Unit ${unit.index + 1}</title>
           ${weightPicture(unit.picture, x, y, size)}</g>`;
       })}`;
-  /** @type {(garment: any, label: number) => unknown} */
-  const block = (garment, label) =>
+  /** @type {(ofClass: any, label: number) => unknown} */
+  const block = (ofClass, label) =>
     svg`<g transform="translate(${(label % columns) * across} ${Math.floor(label / columns) * down})">
-      <text class="note" y="12">${garment.name}</text>
-      ${isLinear ? weightPicture(garment.units[0].picture, 0, 18, 2 * size + 2) : hiddenUnits(garment)}
+      <text class="note" y="12">${ofClass.name}</text>
+      ${isLinear ? weightPicture(ofClass.units[0].picture, 0, 18, 2 * size + 2) : hiddenUnits(ofClass)}
     </g>`;
   const kind = result.steps_run ? "fitted" : "random";
   const about = isLinear
