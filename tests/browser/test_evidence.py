@@ -29,20 +29,42 @@ def test_dragging_the_first_forecast_changes_the_download(page, figure):
     assert (rows[0]["date"], len(rows)) == ("2014-01-31", 720)
 
 
-def test_a_file_with_ambiguous_dates_is_refused_and_then_read(figure, allowed_errors):
+def upload(shown, header, rows):
+    content = "\n".join([header, *(",".join(map(str, row)) for row in rows)]).encode()
+    chosen = {"name": "fund.csv", "mimeType": "text/csv", "buffer": content}
+    shown.stage.locator("input[type=file]").set_input_files(chosen)
+
+
+def test_a_refused_file_leaves_nothing_to_download_until_its_questions_are_answered(
+    figure, allowed_errors, audit
+):
     allowed_errors.append("422")
     dates = [f"{day:02}/{month:02}/2020" for month in range(1, 13) for day in range(1, 13)]
-    prices = 50 + np.random.default_rng(0).normal(size=144).cumsum()
-    rows = [f"{date},{price:.2f}" for date, price in zip(dates, prices, strict=True)]
-    content = "\n".join(["Date,<b>Fund</b>", *rows]).encode()
+    moves, mood = np.random.default_rng(0).normal(size=(2, 144)).round(2)
     shown = figure("walk-forward", FIRMS)
-    upload = {"name": "fund.csv", "mimeType": "text/csv", "buffer": content}
-    shown.stage.locator("input[type=file]").set_input_files(upload)
+    expect(shown.stage.get_by_role("row", name="Buy and hold")).to_be_visible()
+    upload(shown, "Date,<b>Fund</b>,Mood", zip(dates, 90 + moves.cumsum(), mood, strict=True))
     expect(shown.root.get_by_role("alert")).to_contain_text("day or the month first")
-    expect(shown.caption).to_have_text("")
-    shown.click("1 February")
-    expect(shown.stage).to_contain_text("Read as prices, with dates written day first")
-    expect(shown.stage.locator(".column-table")).to_contain_text("<b>Fund</b>")
+    expect(shown.caption).to_contain_text("No verdict")
+    expect(shown.stage.get_by_role("button", name="Download")).to_have_count(0)
+    expect(shown.stage.locator(".chart")).to_have_count(0)
+
+    shown.stage.get_by_role("button", name="1 February").first.click()
+    expect(shown.root.get_by_role("alert")).to_contain_text("“Mood” like returns")
+    audit()
+    shown.choose("Role of Mood", "characteristic")
+    expect(shown.stage.locator(".taken")).to_contain_text("written day first")
+    expect(shown.stage.locator(".taken b")).to_have_text(["Date", "<b>Fund</b>", "Mood"])
+    expect(shown.caption).to_contain_text("No evidence")
+
+
+def test_a_rate_gets_its_cause_and_no_trading(figure):
+    steps = np.random.default_rng(0).choice([-0.25, 0, 0, 0, 0, 0, 0.25], 120)
+    shown = figure("walk-forward", FIRMS)
+    upload(shown, "Year,Prime", zip(range(1900, 2020), 9 + steps.cumsum(), strict=True))
+    expect(shown.caption).to_contain_text("“Prime” seldom moves")
+    expect(shown.stage.locator(".largest tbody tr")).to_have_count(5)
+    expect(shown.stage).not_to_contain_text("Sharpe")
 
 
 def test_a_switch_picks_one_mistake(figure):

@@ -161,6 +161,7 @@ def test_ambiguous_dates_are_settled_by_an_option():
     [
         (long([*long_rows(), [MONTHS[0], "B", 0.1, 1]]), "Lines 3 and 242 have a duplicate date"),
         (wide(RETURNS, dates=[MONTHS[1], *MONTHS[1:]]), "Lines 2 and 3 have a duplicate date"),
+        (long(long_rows() * 2), "Lines 2 and 242 have a duplicate date, .* for “A”"),
         (wide(RETURNS, dates=AMBIGUOUS), "day_first or month_first"),
         (wide(RETURNS, dates=[*MONTHS[:9], "", *MONTHS[10:]]), "Line 11 has a value but no date"),
         (wide(RETURNS[:30]), "at least 48"),
@@ -171,7 +172,7 @@ def test_ambiguous_dates_are_settled_by_an_option():
         (wide(np.vstack([PRICES[:79], [5, 0, 5]])), "“B” has the price 0"),
         (wide(PRICES[:48, :1], "Date,A"), "leaves .* dates to test on"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_used_gets_a_message(content, message):
     with pytest.raises(InputError, match=message):
@@ -186,7 +187,8 @@ def test_extreme_returns_give_finite_scores(scale):
 
 @pytest.mark.parametrize(("step", "per_year"), [(1, 365), (7, 52), (91, 4), (365, 1)])
 def test_periods_per_year(step, per_year):
-    assert periods_per_year(np.datetime64("2000-01-01") + step * np.arange(30)) == per_year
+    steps = np.timedelta64(step, "D") * np.arange(30)
+    assert periods_per_year(np.datetime64("2000-01-01") + steps) == per_year
 
 
 @pytest.mark.slow

@@ -1,8 +1,9 @@
 /** @import {Definition, Scene} from "../kit/types.js" */
 import { html, nothing } from "../../vendor/draw.js";
-import { call } from "../kit/api.js";
+import { verdict } from "../kit/caption.js";
 import { count } from "../kit/format.js";
-import { download } from "../kit/share.js";
+import { transport } from "../kit/transport.js";
+import { isDoubted, largestReturns } from "./evidence/doubts.js";
 import { money, timeline } from "./evidence/history.js";
 import { GAP } from "./evidence/shared.js";
 import { describe, sources } from "./evidence/sources.js";
@@ -15,17 +16,46 @@ const RULES = {
 };
 
 /** The same request gives the same forecasts, so they are only fetched if wanted. @param {Scene} scene */
-async function saveForecasts({ shown, local, redraw }) {
-  local.saving = "Preparing the file…";
-  redraw();
-  try {
-    const { csv } = await call("walk-forward", { ...shown, include: ["csv"] });
-    download(new Blob([csv], { type: "text/csv" }), "forecasts.csv");
-    local.saving = local.unsaved = "";
-  } catch (error) {
-    [local.saving, local.unsaved] = ["", /** @type {Error} */ (error).message];
-  }
-  redraw();
+async function forecastsFile({ shown }) {
+  const { csv } = await transport.run("walk-forward", { ...shown, include: ["csv"] });
+  return new Blob([csv], { type: "text/csv" });
+}
+
+/** Whether the result at hand is for other data than the user has chosen. @param {Scene} scene */
+const isOutdated = ({ state, shown, problem }) =>
+  state.file !== shown.file || Boolean(state.file && problem);
+
+/** @param {Scene} scene */
+function results(scene) {
+  const { result } = scene;
+  const isNarrow = scene.width < 820;
+  const side = isNarrow ? scene.width : Math.max(330, Math.round(0.35 * scene.width));
+  const main = isNarrow ? scene.width : scene.width - side - GAP;
+  const isTraded = !isDoubted(result, "not_traded");
+  return html`<p class="about">${describe(scene)} ${count(result.forecast_count, "forecast")}, from fitted weights.</p>
+    <div class="panels" style="gap: 10px ${GAP}px">
+      ${timeline(scene, main, 214)} ${leads(scene, side, isNarrow ? 196 : 214)}
+      ${isTraded ? [money(scene, main, 250), costs(scene, side, isNarrow ? 210 : 250)] : nothing}
+    </div>
+    ${isTraded ? scoreTable(scene) : nothing}
+    <p class="legend">
+      <span>${isTraded ? RULES[result.positions] : "No trading is shown for what is no traded price."}</span>
+      ${scene.downloadButton({
+        label: "Download the forecasts as CSV",
+        name: "forecasts.csv",
+        make: () => forecastsFile(scene),
+      })}
+    </p>
+    ${largestReturns(scene)}`;
+}
+
+/** @param {any} result */
+function badge(result) {
+  if (result.verdict === "beats_baseline")
+    return { outcome: "holds", label: "Beats both baselines" };
+  if (isDoubted(result, "not_traded")) return { outcome: "broken", label: "No traded price" };
+  if (isDoubted(result, "too_good")) return { outcome: "broken", label: "Too good to be true" };
+  return { outcome: "unclear", label: "No evidence" };
 }
 
 /** @type {Definition} */
@@ -42,37 +72,19 @@ export default {
   },
   start: { include: [] },
   redrawsFor: ["cost_bps"],
-  aboutFile: ["values", "unit", "train_periods"],
+  aboutFile: ["roles", "values", "unit", "train_periods"],
   tries: [
     { label: "Plant an interaction", set: { data: "firms", interaction: 0.015, linear: 0 } },
     { label: "Pure noise", set: { data: "firms", interaction: 0, linear: 0 } },
     { label: "A linear signal", set: { data: "firms", interaction: 0, linear: 0.015 } },
   ],
   draw(scene) {
-    const { result, local } = scene;
-    const isNarrow = scene.width < 820;
-    const side = isNarrow ? scene.width : Math.max(330, Math.round(0.35 * scene.width));
-    const main = isNarrow ? scene.width : scene.width - side - GAP;
-    return html`<p class="about">${describe(scene)} ${count(result.forecast_count, "forecast")}, from fitted weights.</p>
-      <div class="panels" style="gap: 10px ${GAP}px">
-        ${timeline(scene, main, 214)} ${leads(scene, side, isNarrow ? 196 : 214)}
-        ${money(scene, main, 250)} ${costs(scene, side, isNarrow ? 210 : 250)}
-      </div>
-      ${scoreTable(scene)}
-      <p class="legend">
-        <span>${RULES[result.positions]}</span>
-        <button ?disabled=${Boolean(local.saving)} @click=${() => saveForecasts(scene)}
-          >${local.saving || "Download the forecasts as CSV"}</button>
-        ${local.unsaved ? html`<span role="alert">${local.unsaved}</span>` : nothing}
-      </p>
+    return html`${isOutdated(scene) ? html`<p class="no-results">No forecasts yet.</p>` : results(scene)}
       ${sources(scene)}`;
   },
-  caption({ result, state, shown }) {
-    // The verdict on one file must never stand under the name of another.
-    if (state.file !== shown.file) return "";
-    if (!result.complete) return "No verdict until every window has been fitted.";
-    const wins = result.verdict === "beats_baseline";
-    return html`<strong class="verdict" data-outcome=${wins ? "holds" : "unclear"}
-      >${wins ? "Beats both baselines" : "No evidence"}</strong> ${result.reason}`;
+  caption(scene) {
+    const { result } = scene;
+    if (isOutdated(scene)) return "";
+    return verdict(scene, { ...badge(result), reason: result.reason });
   },
 };

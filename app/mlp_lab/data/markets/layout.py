@@ -104,6 +104,7 @@ def asset_column(roles: Roles, calendar: Calendar) -> list[str]:
     if len(dates) >= (~np.isnat(calendar.dates)).sum():
         return [name for name in named("asset", others) if is_shared_text(table, name)][:1]
     likely = [name for each in ASSET.split("|") for name in named(f"{each}( id)?", others)]
+    called_so = [name for name in likely if is_shared_text(table, name)]
     others = [name for name in others if not named(PERIOD, [name])]
     if len(dates) <= 0.75 * len(date):  # With fewer repeats, some dates were only typed twice.
         likely += [name for name in table.names("category", "number") if name in others][:20]
@@ -113,7 +114,8 @@ def asset_column(roles: Roles, calendar: Calendar) -> list[str]:
         is_shared = 2 * len(values) <= len(places)  # An asset has many rows, unlike a row number.
         return is_shared * len(np.unique(date * len(values) + places)) / len(date)
 
-    return [name for name in likely if share_told_apart(name) > 0.9 and is_label(table, name)][:1]
+    fitting = [name for name in likely if share_told_apart(name) > 0.9 and is_label(table, name)]
+    return (fitting or called_so)[:1]  # If none fits, rows are repeated, which is refused later.
 
 
 def is_shared_text(table: Table, name: str) -> bool:

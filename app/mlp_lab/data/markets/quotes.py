@@ -29,7 +29,7 @@ def is_same_price(first: Array, second: Array) -> bool:
     apart, move = one - other, typical_size(np.diff(one))
     if np.median(np.abs(np.diff(apart))) < 0.05 * move:
         return True
-    return bool(np.median(np.abs(apart)) < 4 * move and persistence(apart) < 0.5)
+    return bool(np.median(np.abs(apart)) < 3 * move and persistence(apart) < 0.4)
 
 
 def quotes(prices: Mapping[str, Array]) -> Generator[float, None, list[list[str]]]:

@@ -115,7 +115,8 @@ def by_values(numbers: Numbers, stated: Values | None) -> Generator[float, None,
     if called_returns := mentioning("returns?|ret", returns + chosen * (stated == "returns")):
         prices, returns = [], roles.undecided(called_returns)
     elif chosen:
-        returns = [name for name in returns if are_alike(numbers, [name, chosen[0]])]
+        widest = UNLIKE_SIZES * max(map(numbers.size, chosen))
+        returns = [name for name in returns if numbers.size(name) <= widest]
     if not called_returns:
         ask_if_in_doubt(numbers, prices, returns)
     roles.decide(prices, "prices", Shape.PRICES)
@@ -138,7 +139,7 @@ def ask_if_in_doubt(numbers: Numbers, prices: list[str], returns: list[str]) -> 
         )
     by_size = sorted(prices + returns, key=numbers.size)
     for name in by_size[1:]:
-        usual = by_size[(len(by_size) - 1) // 2 if prices else 0]
+        usual = by_size[(len(by_size) - 1) // (2 if prices else 4)]
         times = numbers.size(name) / numbers.size(usual)
         # A volume can pass for a price, but it is both wilder and quicker to come back.
         is_like_volume = times > 2.5 and times * reversion(numbers.first_values(name)) > 70
@@ -147,11 +148,6 @@ def ask_if_in_doubt(numbers: Numbers, prices: list[str], returns: list[str]) -> 
                 f"{quoted(name)} swings {times:,.0f} times as widely as {quoted(usual)}. "
                 "Is it traded too, or is it a predictor?"
             )
-
-
-def are_alike(numbers: Numbers, names: list[str]) -> bool:
-    sizes = [numbers.size(name) for name in names]
-    return max(sizes) <= UNLIKE_SIZES * min(sizes)
 
 
 def one_price_each(numbers: Numbers, chosen: list[str]) -> Generator[float, None, list[str]]:

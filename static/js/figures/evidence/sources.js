@@ -1,10 +1,10 @@
-// Where a walk forward's returns come from: real portfolios, made-up firms or the reader's file.
+// Where a walk forward's returns come from: real portfolios, made-up firms or the user's file.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
-import { columnTable, readingChoice } from "../../kit/column-table.js";
 import { control as choice } from "../../kit/controls.js";
 import { dropZone, NO_CORRECTIONS } from "../../kit/drop-zone.js";
-import { count, number } from "../../kit/format.js";
+import { count } from "../../kit/format.js";
+import { reading } from "./reading.js";
 import { share } from "./shared.js";
 
 const SOURCES = {
@@ -15,34 +15,11 @@ const SOURCES = {
 const FRESH = {
   data: "french",
   corrections: NO_CORRECTIONS,
+  roles: {},
   values: "auto",
   unit: "auto",
   train_periods: null,
 };
-
-/** How the reader's file was read, and the means to correct it. @param {Scene} scene */
-function reading(scene) {
-  const { result, shown, state, control } = scene;
-  if (!state.file) return nothing;
-  const choices = html`${control("values", { labels: { auto: "As detected" } })}
-    ${control("unit", { labels: { auto: "As detected", fraction: "fractions" } })}`;
-  // A file that was refused has no report, and one of these choices may be the remedy.
-  if (shown.file !== state.file) {
-    return html`<div class="choices">${choices}${readingChoice(scene, "date_order")}</div>`;
-  }
-  const { values, unit, roles, notes } = result.reading;
-  const order = result.table.columns.find((/** @type {any} */ each) => each.date_order)?.date_order;
-  const kind = unit ? `returns in ${unit === "percent" ? "percent" : "fractions"}` : values;
-  return html`<div class="reading">
-    <p>Read as <b>${kind}</b>, with dates written
-      <b>${(order ?? "year_first").replace("_", " ")}</b>, ${number(result.periods_per_year)} periods a year.
-      ${[...result.table.notes, ...notes].join(" ")}</p>
-    <details><summary>Check or correct the columns</summary>
-      <div class="choices">${choices}</div>
-      ${columnTable(scene, { ...result.table, notes: [] }, roles)}
-    </details>
-  </div>`;
-}
 
 /** @param {Scene} scene */
 export function describe({ result, shown }) {
