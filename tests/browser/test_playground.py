@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.lab import serve
 from mlp_lab.experiments.live.presets import PRESETS
 from mlp_lab.experiments.playground import EXPERIMENT
+from tests.browser.playground_actions import copied, epoch, open_lab, press, reach, save, scores
 
 # Released formats: this link must open in every later version. It is XOR, solved by hand.
 LINK_VERSION_1 = (
@@ -24,45 +26,7 @@ LINK_VERSION_1 = (
 
 @pytest.fixture
 def lab(page, figure):
-    def open_at(address="/playground", tab=None):
-        page.goto(address)
-        found = figure("playground", open=False)
-        if tab:
-            found.click("More")
-            press(found, tab)
-        return found
-
-    return open_at
-
-
-def press(lab, *names):
-    for name in names:
-        lab.root.get_by_role("button", name=name, exact=True).click()
-        lab.ready()
-
-
-def epoch(lab):
-    return int(lab.root.get_attribute("data-epoch"))
-
-
-def reach(lab, least):
-    lab.page.wait_for_function(f"() => document.querySelector('figure').dataset.epoch >= {least}")
-
-
-def scores(lab):
-    return lab.root.locator(".scores table").inner_text()
-
-
-def save(lab, button="Save model"):
-    with lab.page.expect_download() as saving:
-        lab.root.get_by_role("button", name=button).click()
-    return json.loads(saving.value.path().read_text())
-
-
-def copied(lab, button="Copy link"):
-    press(lab, button)
-    expect(lab.root).to_contain_text("Link copied")
-    return lab.page.evaluate("navigator.clipboard.readText()")
+    return partial(open_lab, page, figure)
 
 
 def open_file(lab, text):
@@ -86,8 +50,9 @@ def test_a_version_1_link_opens(lab):
         (LINK_VERSION_1.replace("AACAPwAA", ""), "checkpoint.parameters"),
         (LINK_VERSION_1.replace("v=1", "v=2"), "later release"),
         ("/playground?hide=3", "hide: is damaged"),
+        ('/playground?history={"changes":[7]}', "history: is damaged"),
     ],
-    ids=["cut", "weights", "version", "view"],
+    ids=["cut", "weights", "version", "view", "history"],
 )
 def test_a_damaged_link_says_so(lab, address, cause):
     shown = lab(address)
@@ -138,10 +103,10 @@ def test_a_link_restores_painted_points_and_edited_weights(lab, page):
     assert save(lab(copied(shown), "Save and share")) == model
 
 
-def test_a_model_too_large_for_a_link_is_offered_as_a_file_that_opens(lab):
+def test_a_model_too_large_for_a_link_is_saved_as_a_file_that_opens(lab):
     shown = lab("/playground?hidden=[64,64]&optimizer=adam")
-    press(shown, "Step", "Later units of layer 1", "Layer 1, unit 16", "Copy link")
-    before, model = scores(shown), save(shown, "Save the file")
+    press(shown, "Step", "Later units of layer 1", "Layer 1, unit 16", "More", "Save and share")
+    before, model = scores(shown), save(shown)
     shown = lab(tab="Save and share")
     press(shown, "Step", "Step")
     for damaged, cause in [
@@ -199,7 +164,10 @@ def test_settings_in_mid_run_pinning_and_a_students_link(lab):
     press(shown, "Pin this run to compare")
     assert (epoch(shown), scores(shown).split()[7]) == (0, start)
     shown.type("Batch size", 5)
-    expect(shown.root).to_contain_text("Same data, same starting weights. Batch size: 20 → 5.")
+    expect(shown.root.locator(".scores")).to_contain_text(
+        "Same data, same starting weights. "
+        "Learning rate: 0.05 (then 0.1 from epoch 2) → 0.1. Batch size: 20 → 5."
+    )
     press(shown, "Save and share")
     for name in ("Learning rate", "Layers and units"):
         shown.root.get_by_role("checkbox", name=name).check()
@@ -223,13 +191,13 @@ def test_divergence_stops_the_run_and_offers_a_way_on(lab):
 
 def test_a_question_is_answered_once_its_change_has_been_tried(lab):
     shown, preset = lab("/playground?preset=line"), PRESETS["line"]
-    lesson = shown.root.locator(".lesson")
-    expect(lesson).not_to_contain_text(preset.answer)
+    task = shown.root.locator(".task")
+    expect(task).not_to_contain_text(preset.answer)
     press(shown, preset.remedy)
-    expect(lesson).to_contain_text(preset.answer)
+    expect(task).to_contain_text(preset.answer)
     expect(shown.root.locator(".output")).to_contain_text(re.compile(r"(9\d|100)% on test"))
     press(shown, "Start again")
-    expect(lesson).to_contain_text(preset.text)
+    expect(task).to_contain_text(preset.text)
     assert epoch(shown) == 0
 
 
@@ -247,7 +215,7 @@ def test_a_challenge_fixes_its_rules_and_keeps_the_best_result(lab):
     shown.click("Fence the circle")
     expect(shown.field("Activation")).to_have_count(0)
     press(shown, "Remove a unit from layer 1", "Play")
-    expect(shown.root.locator(".lesson")).to_contain_text("Your best: 7 units")
+    expect(shown.root.locator(".task")).to_contain_text("Your best: 7 units")
 
 
 def test_the_run_outlives_the_server(lab, allowed_errors):
@@ -256,7 +224,7 @@ def test_the_run_outlives_the_server(lab, allowed_errors):
         shown = lab(f"{first.url}/playground?hidden=[32,32]&optimizer=adam", "Save and share")
         press(shown, "Play")
         reach(shown, 5)
-    expect(shown.root).to_contain_text("Your model is safe")
+    expect(shown.root).to_have_attribute("data-state", "error")
     kept = epoch(shown)
     assert save(shown)["checkpoint"]["parameters"]
     with serve("--workers", "1", "--port", first.url.rpartition(":")[2]):

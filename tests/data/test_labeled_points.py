@@ -50,6 +50,16 @@ def test_numeric_labels_keep_their_order():
     assert read(b"1,2,10\n3,4,-1\n5,6,2\n7,8,10.0\n").labels == [2, 0, 1, 2]
 
 
+@pytest.mark.parametrize("header", ["area;rooms;price", "area;rooms;target"])
+def test_a_label_of_many_numbers_is_a_target(header):
+    rows = "".join(f"{50 + at};{1 + at % 4};{at + 1}.200,50 €\n" for at in range(20))
+    points = read(f"{header}\n{rows}99;1;NA\n".encode())
+    assert (points.chosen, points.labels, points.classes) == ([0, 1, 2], [], [])
+    assert points.targets == [1000 * at + 1200.5 for at in range(20)]
+    with pytest.raises(UnreadableError, match=r"Line 22: “soon” in \w+ is not a number"):
+        read(f"{header}\n{rows}99;1;soon\n".encode())
+
+
 def test_gaps_and_doubtful_marks_are_reported():
     points = read(b"x\ty\tc\n\t2\ta\n1,234\t2\ta\n3\t4\tb\n5\tNA\tb\n")
     assert points.inputs == [[1234, 2], [3, 4]]
@@ -102,4 +112,4 @@ def test_any_table_is_read_or_refused(rows, separator):
         points = read("\n".join(separator.join(row) for row in rows).encode())
     except UnreadableError:
         return
-    assert len(points.inputs) == len(points.labels) >= 2
+    assert len(points.inputs) == len(points.targets or points.labels) >= 2

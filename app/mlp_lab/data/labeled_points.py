@@ -1,4 +1,4 @@
-"""Two columns of numbers and a label, read from text that someone pasted or saved."""
+"""Two columns of numbers and a label or a third number, from text that was pasted or saved."""
 
 import math
 import re
@@ -25,13 +25,14 @@ class LabeledPoints:
     inputs: list[list[float]]
     labels: list[int]
     classes: list[str]
+    targets: list[float] | None  # in place of labels and classes, if the label is an amount
     header: list[str]
     chosen: list[int]  # the columns of x, y and the label
     notes: list[str]
 
 
 def choose(header: list[str], rows: list[Row]) -> list[int]:
-    """The label is a column with few values. The first two of numbers are x and y."""
+    """The label is a column with few values, or else the last. Two of numbers are x and y."""
     columns = [[cells[at] for _, cells in rows] for at in range(len(header))]
     filled = [[cell for cell in column if cell] for column in columns]
     used = [at for at, cells in enumerate(filled) if cells]
@@ -44,9 +45,16 @@ def choose(header: list[str], rows: list[Row]) -> list[int]:
     numeric = [at for at in used if np.mean([is_number(c) for c in filled[at][:200]]) > 0.5]
 
     def promise(at: int) -> tuple[bool, ...]:
-        is_few = 2 <= len({cell.lower() for cell in filled[at]}) <= MOST_CLASSES
+        # A small count between two columns of numbers is an input, as in area, rooms, price.
+        most = 2 if len(numeric) == len(used) == 3 and at == used[1] else MOST_CLASSES
+        is_few = 2 <= len({cell.lower() for cell in filled[at]}) <= most
         is_named = bool(LABEL_NAME.fullmatch(header[at]))
-        return is_few, is_named, len(filled[at]) > 0.9 * len(rows), at not in numeric
+        return (
+            is_few or (is_named and at in numeric),
+            is_named,
+            len(filled[at]) > 0.9 * len(rows),
+            at not in numeric,
+        )
 
     label = max(reversed(used), key=promise)
     if len(numeric) == 2 and label in numeric:
@@ -73,12 +81,14 @@ def numbers(
     return values, decimal.doubt and f"In {name}, {decimal.doubt}, write it so."
 
 
-def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
+def class_key(cell: str) -> tuple[float, str]:
     """Labels that differ only in case, or as 1 and 1.0 do, are one class."""
-    keys: list[tuple[float, str]] = []
-    for cell in cells:
-        value = number(cell.replace(",", "."), "point")
-        keys.append((math.inf, folded(cell).rstrip(".")) if value is None else (value, ""))
+    value = number(cell.replace(",", "."), "point")
+    return (math.inf, folded(cell).rstrip(".")) if value is None else (value, "")
+
+
+def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
+    keys = [class_key(cell) for cell in cells]
     spelled = dict(zip(reversed(keys), reversed(cells), strict=True))
     order = sorted(spelled)
     names = [spelled[key][:80] for key in order]
@@ -88,6 +98,11 @@ def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
             f"{len(order)}: {', '.join(names[:7])}{', …' if len(names) > 7 else '.'}"
         )
     return [order.index(key) for key in keys], names
+
+
+def is_an_amount(cells: list[str]) -> bool:
+    """Whether a label has too many different numbers to be classes."""
+    return len({class_key(cell) for cell in cells if is_number(cell)}) > MOST_CLASSES
 
 
 def blank_gaps(names: list[str], columns: list[list[str]]) -> list[list[str]]:
@@ -125,13 +140,23 @@ def read(content: bytes, wanted: Sequence[int] | None = None) -> LabeledPoints:
         numbers(header[at], [(line, cells[at]) for line, cells in rows], file_mark)
         for at in chosen[:2]
     )
-    labels, classes = classes_of(header[chosen[2]], [cells[chosen[2]] for _, cells in rows])
-    notes = [*grid.notes, *(note for at in chosen for note in remarks[at]), x_note, y_note]
+    name, answers = header[chosen[2]], [(line, cells[chosen[2]]) for line, cells in rows]
+    texts = [cell for _, cell in answers]
+    targets, note = numbers(name, answers, file_mark) if is_an_amount(texts) else ([], "")
+    labels, classes = ([], []) if targets else classes_of(name, texts)
+    notes = [*grid.notes, *(note for at in chosen for note in remarks[at]), x_note, y_note, note]
     if gaps:
         lines = "1 line" if len(gaps) == 1 else f"{len(gaps):,} lines"
         notes.append(f"Left out {lines} with a missing value, starting at line {min(gaps)}.")
     kept = np.sort(np.random.default_rng(0).permutation(len(rows))[:MOST_POINTS]).tolist()
     if len(kept) < len(rows):
         notes.append(f"Kept {MOST_POINTS:,} of the {len(rows):,} rows, chosen at random.")
-    inputs, labels = [[xs[at], ys[at]] for at in kept], [labels[at] for at in kept]
-    return LabeledPoints(inputs, labels, classes, header, chosen, [note for note in notes if note])
+    return LabeledPoints(
+        inputs=[[xs[at], ys[at]] for at in kept],
+        labels=[] if targets else [labels[at] for at in kept],
+        classes=classes,
+        targets=[targets[at] for at in kept] if targets else None,
+        header=header,
+        chosen=chosen,
+        notes=[note for note in notes if note],
+    )

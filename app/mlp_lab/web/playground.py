@@ -1,9 +1,7 @@
 """The playground's own routes: live training, the shared run, presets, and reading points."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Query
 from starlette.requests import Request
@@ -27,14 +25,6 @@ MESSAGE_BYTES, TEXT_BYTES = 4_000_000, 1_000_000
 TRY_AGAIN_LATER = 1013
 
 
-def is_from_this_site(socket: WebSocket) -> bool:
-    """Any site's page may open a WebSocket, but its browser names it. Scripts name none."""
-    origin = socket.headers.get("origin")
-    with suppress(ValueError):
-        return origin is None or urlsplit(origin).netloc == socket.headers.get("host")
-    return False
-
-
 async def reply(answer: Callable[[bytes], Awaitable[str]], message: bytes) -> str:
     try:
         if len(message) > MESSAGE_BYTES:
@@ -50,8 +40,6 @@ def add_routes(router: APIRouter) -> None:
 
     async def converse(socket: WebSocket, answer: Callable[[bytes], Awaitable[str]]) -> None:
         """One reply to each message, so a client that is slow or gone asks for no more work."""
-        if not is_from_this_site(socket):
-            return await socket.close()
         await socket.accept()
         if len(connected) >= MOST_CONNECTIONS:
             return await socket.close(TRY_AGAIN_LATER, "The server is full.")
@@ -101,7 +89,7 @@ def add_routes(router: APIRouter) -> None:
         request: Request,
         columns: Annotated[str, Query(description="Of x, y and the label, from 0: `2,3,0`.")] = "",
     ) -> LabeledPoints:
-        """Read two columns of numbers and a label from CSV or pasted text."""
+        """Read two columns of numbers, and a label or a third number, from CSV or pasted text."""
         parts = columns.split(",") if columns else []
         if parts and (len(parts) != 3 or not all(p.isdecimal() and len(p) < 6 for p in parts)):
             raise RefusalError(422, "columns: needs three column numbers, such as 0,1,2.")

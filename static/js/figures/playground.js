@@ -1,8 +1,9 @@
-import { endpointUrl } from "../kit/api.js";
+import { transport } from "../kit/transport.js";
+import { recallVisit } from "../playground/kept.js";
 import { Playground } from "../playground/playground.js";
 
 /** @param {HTMLElement} root */
 export async function mount(root) {
-  const lessons = await fetch(endpointUrl("playground/lessons"));
-  new Playground(root, await lessons.json());
+  const [offered, kept] = await Promise.all([transport.read("playground/lessons"), recallVisit()]);
+  new Playground(root, offered, kept);
 }

@@ -4,7 +4,7 @@ import { html, nothing, ref, render, scaleLinear, svg } from "../../vendor/draw.
 import { CALM } from "../kit/access.js";
 import { clipped, panel } from "../kit/chart.js";
 import { percent } from "../kit/format.js";
-import { Connection } from "../playground/connection.js";
+import { transport } from "../kit/transport.js";
 import { DARK, rowsOf } from "../playground/heat.js";
 import { bands, CONFIDENCES, marks } from "../playground/map.js";
 import { FEATURES } from "../playground/names.js";
@@ -47,7 +47,7 @@ export function mount(root) {
     render(
       html`<div class="stage">${frame ? picture(act, frame, Math.max(root.clientWidth, 260)) : nothing}</div>
         <p class="legend">
-          <span>${isOffline ? "The server cannot be reached." : `${isPaused ? "Paused." : "Learning now, live."} ${score}`}</span>
+          <span>${isOffline ? score : `${isPaused ? "Paused." : "Learning now, live."} ${score}`}</span>
           <button @click=${toggle}>${isPaused ? "Resume" : "Pause"}</button>
         </p>`,
       root,
@@ -59,11 +59,11 @@ export function mount(root) {
 
   function carryOn() {
     const isWanted = !frame || (isOnScreen && !document.hidden && !isPaused);
-    if (isWanted && connection.isFree) connection.send({});
+    if (isWanted && channel.isFree) channel.send({});
     draw();
   }
 
-  const connection = new Connection("playground/shared", {
+  const channel = transport.openLive("playground/shared", {
     opened: carryOn,
     replied(reply) {
       if (reply.status === "error") return void setTimeout(carryOn, 1000);

@@ -5,6 +5,8 @@
 import { guard, html, nothing, ref } from "../../vendor/draw.js";
 import { count, nameOf, number, tenToThe } from "../kit/format.js";
 import { rove } from "../kit/keyboard.js";
+import { reveal } from "../kit/reveal.js";
+import { handSet } from "./history.js";
 import { FEATURES, symbolOf, unitName } from "./names.js";
 import { swatch } from "./output.js";
 import { layerCount, layerHeads, pagers } from "./shape.js";
@@ -39,7 +41,10 @@ function inputs(app, layout) {
       const on = app.run.settings.features;
       const next = layout.features.filter((each) => on.includes(each) !== (each === name));
       if (canSwitch && next.length) app.set({ features: next });
-      else if (!canSwitch) app.select({ feature: name });
+      else if (!canSwitch) {
+        app.select({ feature: name });
+        reveal(() => app.root.querySelector('[data-arranged="column"] > .output'));
+      }
     };
     return html`<div class="unit input" ?data-off=${at < 0} style=${placeOf(layout, 0, row)}>
       <button aria-label="Input ${FEATURES[name]}" aria-pressed=${canSwitch ? at >= 0 : nothing}
@@ -109,7 +114,7 @@ function legend(app) {
 
 /** @type {(app: Playground, room: number, height: number) => unknown} */
 export function diagram(app, room, height) {
-  const { shown, settings, frame, featureTiles, isAltered } = app.run;
+  const { shown, settings, frame, featureTiles, history } = app.run;
   const { layers } = frame.picture;
   const offersAll = app.open.more && app.allows("features");
   const features = offersAll ? Object.keys(FEATURES) : shown.features;
@@ -123,7 +128,7 @@ export function diagram(app, room, height) {
   };
   /** @param {PointerEvent} event */
   const point = (event) => event.pointerType === "mouse" && app.look({ hover: weightAt(event) });
-  const origin = app.run.isTrained ? "fitted" : isAltered ? "set by hand" : "random";
+  const origin = app.run.isTrained ? "fitted" : handSet(history) ? "set by hand" : "random";
   const steady = [settings, shown, layout.width, layout.tile, app.open.more, app.view];
   const mixed = shown.layer_activations ? "" : `${nameOf(shown.activation)}, `;
   return html`<div class="network" style="width:${room}px">

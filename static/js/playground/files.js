@@ -1,20 +1,38 @@
 // Saving and opening models, and reading the reader's own points.
-/** @import {ApiError} from "../kit/api.js" */
 /** @import {Playground} from "./playground.js" */
-import { call, retryDelay } from "../kit/api.js";
 import { count } from "../kit/format.js";
+import { reveal } from "../kit/reveal.js";
 import { download } from "../kit/share.js";
+import { transport } from "../kit/transport.js";
+import { begin, sameSetting } from "./history.js";
+import { openSnapshot, snapshotOf } from "./kept.js";
 
-const LARGEST_MODEL = 3.9e6;
+const [LARGEST_MODEL, LARGEST_TABLE] = [3.9e6, 1e6];
 
 /** @param {Playground} app */
 export async function saveModel({ run }) {
+  const { challenge } = run.shown;
   const packed = { version: 1, ...run.shown, checkpoint: run.checkpoint, epochs: 0 };
-  // The server spells the weights out as matrices. Without it, the packed form opens as well.
-  const { model } = await call("playground", packed, { signal: AbortSignal.timeout(5000) }).catch(
-    () => ({ model: packed }),
-  );
-  download(new Blob([JSON.stringify(model)], { type: "application/json" }), "mlp-lab-model.json");
+  // The server spells the weights out as matrices, and need not score a challenge for that.
+  // Without the server, the packed form opens as well.
+  const signal = AbortSignal.timeout(run.isOffline ? 0 : 5000);
+  const { model } = await transport
+    .run("playground", { ...packed, challenge: null }, { signal })
+    .catch(() => ({ model: packed }));
+  const text = JSON.stringify({ ...model, challenge });
+  download(new Blob([text], { type: "application/json" }), "mlp-lab-model.json");
+}
+
+/**
+ * A file that the reader chose takes the place of their points. This is the way back, if it did.
+ * @type {(app: Playground, dataset: unknown) => Record<string, () => void>}
+ */
+function undoing(app, dataset) {
+  const own = app.run.shown.dataset;
+  if (!own.inputs?.length || sameSetting("dataset", own, dataset)) return {};
+  const before = snapshotOf(app);
+  const label = `Bring back my ${count(own.inputs.length, "point")}`;
+  return { [label]: () => openSnapshot(app, before) };
 }
 
 /** @type {(app: Playground, file: File) => Promise<void>} */
@@ -31,34 +49,49 @@ export async function openModel(app, file) {
   }
   const model = saved?.model ?? saved;
   if (model?.version === undefined) return refuse("It has no version, so it is not a saved model.");
-  app.run.open(model, [], (problem) => {
-    if (problem) return refuse(problem);
-    app.begin();
-    app.say(`Opened ${file.name}.`);
+  const hasWeights = model.network || model.checkpoint;
+  const undo = undoing(app, model.dataset);
+  app.run.open({
+    load: model,
+    past: {
+      history: (settings, checkpoint) => begin(settings, hasWeights ? checkpoint : undefined),
+    },
+    done(problem) {
+      if (problem) return refuse(problem);
+      app.open.table = undefined;
+      app.begin();
+      app.say(`Opened ${file.name}.`, undo);
+    },
   });
 }
 
 /** @type {(app: Playground, content: Blob, columns?: number[]) => Promise<void>} */
 export async function readPoints(app, content, columns = []) {
-  clearTimeout(app.local.rereading);
+  app.local.reading?.abort();
+  app.local.reading = new AbortController();
+  const { signal } = app.local.reading;
+  const onProgress = () => app.say("Your points will be read as soon as the server can.");
   let reply;
   try {
-    reply = await call(`playground/points?columns=${columns}`, content);
+    if (content.size > LARGEST_TABLE) throw new Error("They are over the limit of 1 MB.");
+    const endpoint = `playground/points?columns=${columns}`;
+    reply = await transport.run(endpoint, content, { signal, onProgress });
   } catch (error) {
-    const { status, message } = /** @type {ApiError} */ (error);
-    if (status === 503) {
-      app.local.rereading = setTimeout(() => readPoints(app, content, columns), retryDelay());
-      return app.say("The server is busy. Your points will be read when it has room.");
-    }
+    if (signal.aborted) return;
     // A fresh object has the column pickers drawn again, as they were.
     app.open.table &&= { ...app.open.table };
-    const problem = status ? message : "The server cannot be reached, or the file is over 1 MB.";
-    return app.warn(`These points could not be read. ${problem.replace(/^body: /, "")}`);
+    const problem = /** @type {Error} */ (error).message.replace(/^body: /, "");
+    return app.warn(`These points could not be read. ${problem}`);
   }
-  const { inputs, labels, classes, header, chosen, notes } = reply;
-  const [x, y, label] = chosen.map((/** @type {number} */ at) => header[at]);
+  const { inputs, labels, classes, targets, header, chosen, notes } = reply;
+  const [x, y, target] = chosen.map((/** @type {number} */ at) => header[at]);
+  const answers = targets ? { targets, target_name: target } : { labels, classes };
+  const dataset = { inputs, ...answers, columns: [x, y] };
+  const undo = content === app.open.table?.content ? {} : undoing(app, dataset);
   Object.assign(app.open, { table: { content, header, chosen }, brush: undefined });
-  app.set({ dataset: { inputs, labels, classes, columns: [x, y] } });
-  const read = `Read ${count(inputs.length, "point")}: ${x} and ${y}, labeled by ${label}.`;
-  app.say([read, ...notes].join(" "));
+  app.set({ dataset });
+  const task = targets ? `to predict ${target}` : `labeled by ${target}`;
+  const read = `Read ${count(inputs.length, "point")}: ${x} and ${y}, ${task}.`;
+  app.say([read, ...notes].join(" "), undo);
+  reveal(() => app.root.querySelector(".output"));
 }

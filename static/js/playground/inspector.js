@@ -1,20 +1,18 @@
 // A closer look: one unit's weights to edit, or the forward pass with its numbers put in.
 /** @import {Playground} from "./playground.js" */
-import { guard, html, nothing, ref } from "../../vendor/draw.js";
+import { guard, html, nothing } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
 import { nameOf, number, percent } from "../kit/format.js";
+import { reveal } from "../kit/reveal.js";
+import { inOwnUnits } from "./datasets.js";
 import { activationOf, className, symbolOf, unitName } from "./names.js";
 import { miniature, swatch } from "./output.js";
 
 const LIMITS = { type: "number", minimum: -1e6, maximum: 1e6 };
 
-/** @param {Element} [element] It may open below the fold. */
-const reveal = (element) =>
-  requestAnimationFrame(() => element?.firstElementChild?.scrollIntoView({ block: "nearest" }));
-
 /** @type {(title: unknown, close: () => void, content: unknown) => unknown} */
 const card = (title, close, content) =>
-  html`<div class="inspector" ${ref(reveal)}>
+  html`<div class="pane">
     <div class="top"><p class="heading">${title}</p>
       <button class="link" @click=${close}>Close</button></div>
     ${content}
@@ -66,7 +64,7 @@ const signed = (value, isFirst) =>
   isFirst ? number(value) : ` ${value < 0 ? "−" : "+"} ${number(Math.abs(value))}`;
 
 /** @type {(app: Playground, layer: number) => unknown} */
-function sums({ run }, layer) {
+function sums({ run, local }, layer) {
   const { layers, probe } = run.frame.picture;
   const { first, weights, bias } = layers[layer];
   const { preactivations, activations, rest } = probe.layers[layer];
@@ -83,7 +81,8 @@ function sums({ run }, layer) {
     });
     const unseen = others ? `${signed(rest[row])} [from ${others} more]` : "";
     const sum = html`${terms}${unseen}${signed(bias[row])}`;
-    return html`<li><i>${symbolOf(run.shown, layer, first + row)}</i> =
+    const isChosen = local.selected?.layer === layer && local.selected.unit === first + row;
+    return html`<li ?data-chosen=${isChosen}><i>${symbolOf(run.shown, layer, first + row)}</i> =
       ${name ? html`${name}(${sum}) = ${name}(${number(preactivations[row])})` : sum}
       = <b>${number(activations[row])}</b></li>`;
   });
@@ -95,15 +94,19 @@ function forwardPass(app) {
   const { place, inputs, layers, probabilities } = frame.picture.probe;
   const index = data.inputs.findIndex((/** @type {number[]} */ at) => `${at}` === `${place}`);
   const target = data.targets[index];
+  const targetName = shown.dataset.target_name ?? "height";
   const truth = data.classes
     ? `class ${className(shown, target)}`
-    : `height ${number(target ?? 0)}`;
+    : `${targetName} ${number(inOwnUnits(data, target ?? 0), 4)}`;
   const kind = index < 0 ? "" : `a ${data.test[index] ? "test" : "training"} point of ${truth}`;
   const [low, high] = data.bounds;
   const isRescaled = `${low},${high}` !== "-6,-6,6,6";
   const given = [...inputs.keys()].map(
     (at) => html`<li><i>${symbolOf(shown, -1, at)}</i> = <b>${number(inputs[at])}</b></li>`,
   );
+  const [output] = layers.at(-1).activations;
+  const prediction = html`${targetName} <b>${number(inOwnUnits(data, output), 4)}</b>, once −1 to 1
+    is scaled back to your units`;
   const chances = [...(probabilities?.keys() ?? [])].map(
     (label) =>
       html`<li>${swatch(label)} ${className(shown, label)} <b>${percent(probabilities[label], 1)}</b></li>`,
@@ -125,15 +128,34 @@ function forwardPass(app) {
               <dd><ul class="inline">${chances}</ul></dd>`
           : nothing
       }
+      ${data.target_range ? html`<dt>Prediction</dt><dd>${prediction}</dd>` : nothing}
     </dl>`,
   );
 }
 
-/** @type {(app: Playground, isStacked: boolean) => unknown} */
-export function inspector(app, isStacked) {
-  const { frame } = app.run;
-  if (app.local.selected?.layer !== undefined) return editor(app, isStacked);
-  return frame.picture.probe && app.view.probe && app.brush === undefined
-    ? guard([frame], () => forwardPass(app))
-    : nothing;
+/** Scroll the forward pass, and not the page, to the unit being edited. @param {Element} root */
+function showChosenSum(root) {
+  const [pass, sum] = [".pass", ".pass [data-chosen]"].map((each) => root.querySelector(each));
+  if (pass && sum instanceof HTMLElement) pass.scrollTop = sum.offsetTop - pass.clientHeight / 4;
+}
+
+/** @type {(app: Playground, isColumn: boolean) => unknown} */
+export function inspector(app, isColumn) {
+  const { run, local, root } = app;
+  const hasEditor = local.selected?.layer !== undefined;
+  const hasPass = Boolean(run.frame.picture.probe && app.view.probe) && app.brush === undefined;
+  // It may open below the fold. One that a link opened leaves the page where it is.
+  const opened = JSON.stringify([local.selected?.layer, local.selected?.unit, hasPass]);
+  if (opened !== local.opened && (hasEditor || (hasPass && local.hasProbed))) {
+    reveal(() => {
+      showChosenSum(root);
+      return root.querySelector(hasEditor ? ".inspector" : ".inspector .top");
+    });
+  }
+  local.opened = opened;
+  if (!hasEditor && !hasPass) return nothing;
+  return html`<div class="inspector" ?data-editing=${hasEditor}>
+    ${hasEditor ? editor(app, isColumn && !hasPass) : nothing}
+    ${hasPass ? guard([run.frame, local.selected], () => forwardPass(app)) : nothing}
+  </div>`;
 }

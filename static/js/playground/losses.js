@@ -1,16 +1,31 @@
 // How the run has gone: the loss chart and its scrubber.
+/** @import {Scale} from "../kit/types.js" */
+/** @import {Change} from "./history.js" */
 /** @import {Playground} from "./playground.js" */
 /** @import {Losses} from "./timeline.js" */
 import { guard, html, live, nothing, scaleLinear, scaleLog, svg } from "../../vendor/draw.js";
-import { clipped, linePath, panel, probe, readout, spread, xAxis, yAxis } from "../kit/chart.js";
+import {
+  clipped,
+  leftMargin,
+  linePath,
+  panel,
+  probe,
+  readout,
+  spread,
+  xAxis,
+  yAxis,
+} from "../kit/chart.js";
 import { clamp } from "../kit/drag.js";
 import { number } from "../kit/format.js";
+import { phrasesFor } from "./comparison.js";
+import { placeOf } from "./timeline.js";
 
 const HEIGHT = 176;
-const LEFT = 46;
 /** The room for the lines' names. */
 const [PLAIN_NAMES, PINNED_NAMES] = [60, 100];
 const LEAST = 1e-8;
+/** Changes closer than this many pixels share a mark. */
+const MARK_GAP = 7;
 
 /** @type {(rows: Losses[], epoch: number) => Losses} */
 const nearest = (rows, epoch) =>
@@ -31,40 +46,66 @@ function decades(rows) {
   return { domain: [0.94 * 10 ** low, 10 ** high], ticks: ticks.map(round) };
 }
 
-/** @type {(app: Playground, from: number, to: number, width: number) => unknown} */
-function scrubber({ run }, from, to, width) {
-  const { timeline, frame } = run;
-  const { checkpoints } = timeline;
+/** A line at each change, and its name where there is room. @type {(changes: Change[], x: Scale, y: Scale) => unknown} */
+function changeMarks(changes, x, y) {
+  const [[, right], [bottom, top]] = [x.range(), y.range()];
+  let last = Number.NEGATIVE_INFINITY;
+  const marked = changes.filter(({ epoch }) => {
+    const isApart = x(epoch) - last >= MARK_GAP;
+    if (isApart) last = x(epoch);
+    return isApart;
+  });
+  return marked.map((change, index) => {
+    const [at, next] = [x(change.epoch), marked[index + 1]];
+    const words = phrasesFor(change).join(", ");
+    const isNamed = at + 12 + 6.2 * words.length < (next ? x(next.epoch) : right + PLAIN_NAMES);
+    return svg`<g class="change" role="img" aria-label="Changed at epoch ${change.epoch}: ${words}">
+      <path d="M${at} ${bottom}V${top}l-4 -7h8l-4 7" />
+      ${isNamed ? svg`<text x=${at + 7} y=${top - 2}>${words}</text>` : nothing}</g>`;
+  });
+}
+
+/** @type {(app: Playground, x: Scale) => unknown} */
+function scrubber(app, x) {
+  const { timeline, frame, ending } = app.run;
+  const [[from, to], [left, right]] = [x.domain(), x.range()];
+  const { stops } = timeline;
+  const place = placeOf({ checkpoint: frame, ending });
   /** @param {KeyboardEvent} event */
   const press = (event) => {
     const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
     if (!way) return;
     event.preventDefault();
-    const next = checkpoints[checkpoints.indexOf(timeline.nearest(frame.epoch)) + way];
-    if (next) run.seek(next);
+    const next = stops[stops.indexOf(timeline.nearest(place)) + way];
+    if (next) app.seek(next);
   };
-  return html`<div class="control scrubber" style="margin-left:${LEFT - 9}px">
-    <input type="range" aria-label="Scrub through the run"
-      style="width:${width + 18}px" min=${from} max=${to} .value=${live(String(frame.epoch))}
-      ?disabled=${checkpoints.length < 2} @keydown=${press}
-      @input=${(/** @type {any} */ event) => run.seek(timeline.nearest(event.target.valueAsNumber))}>
+  return html`<div class="control scrubber" style="margin-left:${left - 9}px">
+    <input type="range" aria-label="Scrub through the run" style="width:${right - left + 18}px"
+      min=${from} max=${to} .value=${live(String(Math.ceil(place)))}
+      ?disabled=${stops.length < 2} @keydown=${press}
+      @input=${(/** @type {any} */ event) => app.seek(timeline.nearest(event.target.valueAsNumber))}>
   </div>`;
 }
 
 /** @type {(app: Playground, width: number) => unknown} */
 export function lossChart(app, width) {
-  const { frame, timeline, data } = app.run;
-  const right = app.local.pinned ? PINNED_NAMES : PLAIN_NAMES;
+  const { frame, timeline, history, data } = app.run;
+  const right = app.pinned ? PINNED_NAMES : PLAIN_NAMES;
   const { losses } = timeline;
   /** @type {Losses[]} */
-  const pinned = app.local.pinned?.losses ?? [];
+  const pinned = app.pinned?.losses ?? [];
   const all = [...losses, ...pinned];
   const epochs = all.map(([epoch]) => epoch);
   const from = Math.min(frame.epoch, ...epochs);
-  const x = scaleLinear([from, Math.max(from + 50, ...epochs)], [LEFT, width - right]);
   const { domain, ticks } = decades(all);
   const [bottom, top] = [HEIGHT - 44, 30];
   const y = scaleLog(domain, [bottom, top]).clamp(true);
+  const left = leftMargin(y, 46, { ticks });
+  const end = Math.ceil(Math.max(from + 50, ...epochs, ...timeline.stops.slice(-1).map(placeOf)));
+  const x = scaleLinear([from, end], [left, width - right]);
+  const changes = history.changes.filter(
+    ({ epoch, settings, edits }) => epoch > 0 && epoch >= from && (settings || edits),
+  );
   const series = [
     { name: "training", rows: losses, column: 1, color: "var(--baseline)", dashed: false },
     { name: "test", rows: losses, column: 2, color: "var(--ink)", dashed: false },
@@ -96,7 +137,9 @@ export function lossChart(app, width) {
     );
   const at = app.local.lossAt?.[0];
   const card = () => {
-    const [epoch] = nearest(all, at);
+    const made = changes.find(({ epoch }) => Math.abs(x(epoch) - x(at)) < MARK_GAP);
+    const epoch = made?.epoch ?? nearest(all, at)[0];
+    const phrases = made ? phrasesFor(made).map((text) => ({ text })) : [];
     const values = series.flatMap(({ name, rows, column, color }) => {
       const isCovered = epoch <= rows[rows.length - 1][0];
       return isCovered
@@ -104,23 +147,25 @@ export function lossChart(app, width) {
         : [];
     });
     return svg`<path class="clean" d="M${x(epoch)} ${top}V${bottom}" />
-      ${readout(x(epoch), bottom, width, [{ text: `epoch ${number(epoch)}` }, ...values])}`;
+      ${readout(x(epoch), bottom, width, [{ text: `epoch ${number(epoch)}` }, ...values, ...phrases])}`;
   };
-  const now = clamp(x(frame.epoch), LEFT, width - right);
-  const title = `Loss (${data.classes ? "cross-entropy" : "squared error"}, log scale)`;
+  const now = clamp(x(frame.epoch), left, width - right);
+  const error = data.target_range ? "squared error, rescaled" : "squared error";
+  const title = `Loss (${data.classes ? "cross-entropy" : error}, log scale)`;
   return html`<div class="losses">
     ${panel(
       width,
       HEIGHT,
       "Loss by epoch",
-      svg`${guard([width, title, ...domain], () => yAxis(x, y, title, { ticks }))}
+      svg`${guard([width, left, right, title, ...domain], () => yAxis(x, y, title, { ticks }))}
         ${xAxis(x, y, "Epoch (drag the slider to go back)")}
+        ${changeMarks(changes, x, y)}
         <path class="reference" d="M${now} ${top}V${bottom}" />
         ${clipped(x, y.copy().range([bottom + 2, top - 2]), lines)} ${labels}
         ${losses.length === 1 ? starts() : nothing}
         ${at === undefined || !all.length ? nothing : card()}
         ${probe(/** @type {any} */ (app), "lossAt", x, y)}`,
     )}
-    ${scrubber(app, x.domain()[0], x.domain()[1], width - LEFT - right)}
+    ${scrubber(app, x)}
   </div>`;
 }

@@ -1,12 +1,12 @@
 // Everything behind "More", a tab at a time.
 /** @import {Playground} from "./playground.js" */
 import { html, nothing } from "../../vendor/draw.js";
+import { forClass } from "../kit/class-address.js";
 import { control } from "../kit/controls.js";
-import { LONGEST_LINK } from "../kit/links.js";
 import { update } from "../kit/panels.js";
+import { reveal } from "../kit/reveal.js";
 import { copy } from "../kit/share.js";
 import { openModel, readPoints, saveModel } from "./files.js";
-import { linkTo } from "./link.js";
 import { CONTROLS, className } from "./names.js";
 import { swatch } from "./output.js";
 import { BLANK } from "./paint.js";
@@ -32,8 +32,7 @@ function columnPickers(app) {
   const { table } = app.open;
   if (!table || !app.run.settings.dataset.columns) return nothing;
   const { content, header, chosen } = table;
-  if (header.length <= 3) return nothing;
-  return html`<div class="columns">${["Across", "Up", "Label"].map((title, role) =>
+  return html`<div class="columns">${["Across", "Up", "Target"].map((title, role) =>
     control({ title, enum: [...header.keys()], labels: header }, chosen[role], (column) =>
       readPoints(app, content, chosen.with(role, column)),
     ),
@@ -43,15 +42,28 @@ function columnPickers(app) {
 /** @param {Playground} app */
 function ownData(app) {
   const { brush } = app.open;
+  /** @param {unknown} next */
+  const take = (next) => {
+    app.look({ selected: undefined });
+    update(app, { brush: next });
+    if (next !== undefined) reveal(() => app.root.querySelector(".output"));
+  };
+  /** @param {unknown} next The brush to begin with. */
+  const clear = (next) =>
+    app.replacingData(BLANK, () => {
+      app.run.play(false);
+      app.set({ dataset: BLANK });
+      take(next);
+    });
+  /** Points with a number as their target cannot be given a color. @param {unknown} tool */
+  const choose = (tool) =>
+    app.run.settings.dataset.targets && tool !== "erase"
+      ? clear(tool)
+      : take(brush === tool ? undefined : tool);
   /** @type {(tool: unknown, label: string, face: unknown) => unknown} */
   const tool = (tool, label, face) =>
     html`<button aria-label=${label} title=${label} aria-pressed=${brush === tool}
-      @click=${() => update(app, { brush: brush === tool ? undefined : tool })}>${face}</button>`;
-  const clear = () => {
-    app.open.brush = Number.isInteger(brush) ? brush : 0;
-    app.run.play(false);
-    app.set({ dataset: BLANK });
-  };
+      @click=${() => choose(tool)}>${face}</button>`;
   /** @param {any} event */
   const read = ({ target }) => readPoints(app, new Blob([target.previousElementSibling.value]));
   return html`<div class="control" role="group" aria-label="Paint">
@@ -63,11 +75,11 @@ function ownData(app) {
           )}
           ${tool("erase", "Erase", "Erase")}
         </div>
-        <button class="action" @click=${clear}>Clear</button>
+        <button class="action" @click=${() => clear(Number.isInteger(brush) ? brush : 0)}>Clear</button>
       </div>
     </div>
     <div class="control" role="group" aria-label="Table">
-      <span class="label">Or two columns of numbers and a label, in any units</span>
+      <span class="label">Or two columns of numbers and a label or a third number, in any units</span>
       <div class="inputs">
         <textarea aria-label="Paste points" rows="2" wrap="off"
           placeholder=${"height, weight, animal\n24, 4.1, cat"}></textarea>
@@ -89,35 +101,36 @@ function regenerate(app) {
 /** @param {Playground} app */
 function challenges(app) {
   const { challenge: current } = app.run.settings;
-  return Object.entries(app.lessons.challenges).map(
+  /** @param {string} name */
+  const choose = (name) => {
+    app.attempt(name === current ? null : name);
+    reveal(() => app.root.querySelector(".task"));
+  };
+  return Object.entries(app.challenges).map(
     ([name, { title, text }]) =>
       html`<button class="challenge" aria-pressed=${name === current}
-        @click=${() => app.attempt(name === current ? null : name)}><b>${title}</b>${text}</button>`,
+        @click=${() => choose(name)}><b>${title}</b>${text}</button>`,
   );
 }
 
 /** @param {Playground} app */
 function hiding(app) {
-  /** @type {string[]} */
-  const hide = app.open.hiding ?? [];
+  const hide = app.toHide;
   /** @param {string} key */
-  const flip = (key) =>
-    update(app, {
-      hiding: Object.keys(CONTROLS).filter((each) => hide.includes(each) !== (each === key)),
-    });
+  const flip = (key) => {
+    app.toHide = Object.keys(CONTROLS).filter((each) => hide.includes(each) !== (each === key));
+    app.run.refresh();
+  };
   const share = async () => {
-    const { href } = linkTo(app, undefined, { ...app.view, hide });
-    if (href.length > LONGEST_LINK) return app.tooLarge();
+    const { href } = forClass(app.link);
     if (await copy(href)) {
-      return app.say(
-        "Link copied. It opens what is on screen, without the controls that you checked.",
-      );
+      return app.say(`Link copied, with the checked controls hidden. ${app.linkLacks}`);
     }
     update(app, { panel: "uncopied", uncopied: href });
     app.warn("The browser would not copy the link. It is written out under the playground.");
   };
   return html`<button class="action" @click=${share}>Copy a link for students</button>
-    <fieldset><legend>Hide from students</legend>
+    <fieldset><legend>Hide from students, in every link, QR code and embed</legend>
       ${Object.entries(CONTROLS).map(
         ([key, label]) =>
           html`<label><input type="checkbox" .checked=${hide.includes(key)}
@@ -158,11 +171,15 @@ export function tabsOf(app) {
 export function more(app) {
   const tabs = tabsOf(app);
   const [current, parts] = tabs.find(([name]) => name === app.open.group) ?? tabs[0] ?? [];
+  /** @param {string} group */
+  const turnTo = (group) => {
+    update(app, { group, brush: undefined });
+    reveal(() => app.root.querySelector(".drawer"));
+  };
   return html`<div class="drawer">
     <div class="tabs">${tabs.map(
       ([name]) =>
-        html`<button aria-pressed=${name === current}
-          @click=${() => update(app, { group: name, brush: undefined })}>${name}</button>`,
+        html`<button aria-pressed=${name === current} @click=${() => turnTo(name)}>${name}</button>`,
     )}</div>
     <div class="controls">${parts}</div>
   </div>`;

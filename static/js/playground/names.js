@@ -72,5 +72,7 @@ export const unitName = (settings, layer, unit) =>
 export function spelled(value) {
   if (Array.isArray(value)) return value.map((each) => FEATURES[each] ?? each).join(", ") || "none";
   if (value?.inputs) return "your own";
-  return nameOf(String(value?.scheme ?? value ?? "none"));
+  const size = { normal: value?.std, constant: value?.value }[String(value?.scheme)];
+  const name = nameOf(String(value?.scheme ?? value ?? "none"));
+  return size === undefined ? name : `${name} ${size}`;
 }

@@ -3,13 +3,14 @@
 /** @import {Playground} from "./playground.js" */
 
 import { guard, html, nothing, range, scaleLinear, svg } from "../../vendor/draw.js";
-import { clipped, panel, pointerIn, xAxis, yAxis } from "../kit/chart.js";
+import { clipped, leftMargin, panel, pointerIn, xAxis, yAxis } from "../kit/chart.js";
 import { clamp } from "../kit/drag.js";
 import { number, percent } from "../kit/format.js";
 import { ARROWS } from "../kit/keyboard.js";
 import { CLASS_COLORS, markPath } from "../kit/plane.js";
 import { placeName } from "../kit/probe.js";
 import { announce } from "../kit/speech.js";
+import { inOwnUnits } from "./datasets.js";
 import { rowsOf } from "./heat.js";
 import { bands, boundaryPath, CONFIDENCES, HEIGHTS, marks } from "./map.js";
 import { className, FEATURES, unitName } from "./names.js";
@@ -48,7 +49,8 @@ function subject(app, x, y) {
   }
   const { hard } = app.view;
   const levels = hard ? [0] : data.classes ? CONFIDENCES : HEIGHTS;
-  const shading = data.classes ? "deeper color is surer" : "from −1 (orange) to 1 (blue)";
+  const [least, most] = [-1, 1].map((height) => number(inOwnUnits(data, height), 4));
+  const shading = data.classes ? "deeper color is surer" : `${least} (orange) to ${most} (blue)`;
   const map = guard([maps, hard, data, ...x.range()], () =>
     bands(
       x,
@@ -91,7 +93,7 @@ function sheet(app, x, y) {
       const off = Math.hypot(x(a) - at.x, y(b) - at.y);
       if (off < least && (app.view.show_test || !data.test[index])) [probe, least] = [[a, b], off];
     }
-    app.local.selected = undefined;
+    local.hasProbed = true;
     app.show({ probe });
   };
   /** @param {KeyboardEvent} event */
@@ -137,18 +139,21 @@ function standing(app) {
 export function output(app, size) {
   const { data, shown } = app.run;
   const [low, high] = data.bounds;
-  const x = scaleLinear([low[0], high[0]], [shown.dataset.columns ? 46 : 28, size - 6]);
+  const upright = scaleLinear([low[1], high[1]], [size, 0]);
+  const axis = { ticks: upright.ticks(size / 60), grid: false };
+  const x = scaleLinear([low[0], high[0]], [leftMargin(upright, 28, axis), size - 6]);
   const side = x.range()[1] - x.range()[0];
   const y = scaleLinear([low[1], high[1]], [side + 28, 28]);
   const [across, up] = shown.dataset.columns ?? ["x₁", "x₂"];
   const { title, note, map } = subject(app, x, y);
   const { probe, show_test } = app.view;
-  const { pinned, eraser } = app.local;
+  const { pinned } = app;
+  const { eraser } = app.local;
   const isComparable = pinned?.maps && data.classes && `${pinned.bounds}` === `${data.bounds}`;
   const isPrediction = !app.focus && !app.attention?.feature;
   const ghost = () =>
-    isComparable ? svg`<path class="ghost" d=${boundaryPath(x, y, pinned.maps)} />` : nothing;
-  const axes = () => svg`${xAxis(x, y, across)} ${yAxis(x, y, up, { grid: false })}`;
+    isComparable ? svg`<path class="ghost" d=${boundaryPath(x, y, pinned.maps ?? [])} />` : nothing;
+  const axes = () => svg`${xAxis(x, y, across)} ${yAxis(x, y, up, axis)}`;
   const [left, right] = x.range();
   const ring = probe && [clamp(x(probe[0]), left, right), clamp(y(probe[1]), 28, side + 28)];
   const picture = svg`${guard([data, size, across, up], axes)}

@@ -36,6 +36,7 @@ function editable({ run }) {
   const { dataset } = run.settings;
   if (dataset.test && dataset.bounds) return dataset;
   const { inputs, targets: labels, test, bounds, classes } = run.data;
+  if (dataset.targets) return { ...dataset, test, bounds };
   if (!classes) return BLANK;
   return { columns: dataset.columns, classes: dataset.classes, inputs, labels, test, bounds };
 }
@@ -53,10 +54,11 @@ export function brushAt(app, x, y, place) {
     /** @type {<T>(list: T[]) => T[]} */
     const kept = (list) => list.filter((_, index) => stays[index]);
     if (stays.every(Boolean)) return;
-    app.repaint({ ...own, inputs: kept(inputs), labels: kept(labels), test: kept(test) });
+    const answers = own.targets ? { targets: kept(own.targets) } : { labels: kept(labels) };
+    app.repaint({ ...own, inputs: kept(inputs), ...answers, test: kept(test) });
   } else if (inputs.length >= MOST_POINTS) {
     app.say(`The playground holds ${MOST_POINTS.toLocaleString("en-US")} points. Erase some.`);
-  } else {
+  } else if (labels) {
     const peers = test.filter((_, index) => labels[index] === brush);
     const isHeld = peers.filter(Boolean).length + 1 <= (peers.length + 1) * run.settings.test_share;
     const length = Math.max(own.classes?.length ?? 0, brush + 1);
@@ -68,13 +70,4 @@ export function brushAt(app, x, y, place) {
       classes: own.classes && Array.from({ length }, (_, label) => className(run.settings, label)),
     });
   }
-}
-
-/** How many outputs a network needs for a data set. @param {any} dataset */
-export function outputsFor(dataset) {
-  const classes = Math.max(
-    dataset.classes?.length ?? 0,
-    Math.max(0, ...(dataset.labels ?? [])) + 1,
-  );
-  return classes > 2 ? classes : 1;
 }

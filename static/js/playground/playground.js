@@ -1,48 +1,69 @@
 // The playground's state, and everything that a reader can do to it.
 /** @import {Changes, Description, Schema, State} from "../kit/types.js" */
+/** @import {History} from "./history.js" */
+/** @import {Kept} from "./kept.js" */
+/** @import {Losses, Stop} from "./timeline.js" */
 import { guard, render } from "../../vendor/draw.js";
 import { control } from "../kit/controls.js";
+import { mayDiscard } from "../kit/dialog.js";
 import { followWidth } from "../kit/drawing-width.js";
+import { count } from "../kit/format.js";
+import { beforeLeaving, writeAddress } from "../kit/history.js";
+import { labeled } from "../kit/messages.js";
 import { hosts } from "../kit/mount.js";
 import { changed, same, valueAt } from "../kit/state.js";
-import { explainEnding } from "./endings.js";
+import { outputsFor } from "./datasets.js";
 import { fieldsFrom, STARTING_VIEW } from "./fields.js";
-import { saveModel } from "./files.js";
 import { DARK } from "./heat.js";
-import { addressOf, handoutsOf, linkTo, openLink } from "./link.js";
-import { outputsFor } from "./paint.js";
+import { begin, isLong, requestFor, rewound, sameSetting } from "./history.js";
+import { keepBests, keepVisit, openSnapshot } from "./kept.js";
+import { addressOf, handoutsOf, openLink, setsAnything, sharedLink } from "./link.js";
 import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
 
-const ADDRESS_DELAY_MS = 300;
+const KEEP_DELAY_MS = 300;
 const READING_MS = 125;
 /** These take effect on the weights as they are. Any other setting starts the run again. */
 const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
+/** These give other starting weights, so any that were set by hand no longer apply. */
+const STARTING_WEIGHTS = ["features", "hidden", "init", "seed"];
 /** A longer run is handed to the API as its weights, since repeating it may cost too much. */
 const REPEATABLE_EPOCHS = 2000;
+
+/** @typedef {{text: string, isProblem?: boolean, actions?: Record<string, () => void>}} Notice */
+
+/**
+ * A finished run to compare with. One that came from a link has no maps.
+ * @typedef {{history: History, scores: State, losses: Losses[], maps?: any[], bounds?: number[][]}} Pinned
+ */
 
 export class Playground {
   /** What is shown, as opposed to what is trained. Links keep it. @type {State} */ view =
     STARTING_VIEW;
   /** What no link keeps, such as a hover. @type {State} */ local = {};
   /** Which panels and tools are open. @type {State} */ open = {};
-  /** The best result in each challenge. @type {Record<string, number>} */ best = {};
-  /** @type {{text: string, isProblem?: boolean, actions?: Record<string, () => void>} | undefined} */
-  notice;
+  /** The controls that links from this page hide. @type {string[]} */ toHide = [];
+  /** @type {Pinned | undefined} */ pinned;
+  /** @type {Notice | undefined} */ notice;
   isAlone = true;
   width = 0;
-  #opening = location.search;
+  #isCovered = false;
+  #isInView = true;
   #paintIsDue = false;
-  #addressTimer = 0;
+  #keepTimer = 0;
   /** @type {State | undefined} */ #body;
 
   /**
    * @param {HTMLElement} root
-   * @param {{presets: State, challenges: State}} lessons
+   * @param {{presets: State, challenges: State}} offered
+   * @param {Kept} kept
    */
-  constructor(root, lessons) {
+  constructor(root, { presets, challenges }, { opening, best, snapshot }) {
     this.root = root;
-    this.lessons = lessons;
+    this.presets = presets;
+    this.challenges = challenges;
+    this.opening = opening;
+    this.best = best;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
     const { version, network, checkpoint, changes, epochs, ...defaults } =
@@ -50,22 +71,42 @@ export class Playground {
     /** @type {State} */
     this.defaults = defaults;
     this.fields = fieldsFrom(this.description.fields);
+    /** Whether a link set the page up. */
+    this.hasSetUp = setsAnything(this, opening);
     this.run = new LiveRun(defaults, {
       view: () => {
         const { first, probe, gradients } = this.view;
         return { first, probe, gradients, focus: this.focus };
       },
       speed: () => this.view.speed,
+      isHidden: () => document.hidden || this.#isCovered || !this.#isInView,
       changed: () => this.#follow(),
-      ended: (frame) => explainEnding(this, frame),
-      refused: (problem) => this.warn(problem),
+      refused: (problem) => this.warn(labeled(problem, this.fields)),
     });
     followWidth(this);
     hosts.set(root, this);
     root.replaceChildren();
-    DARK.addEventListener("change", this.redraw);
-    if (this.#opening) openLink(this, this.#opening);
+    this.#listen();
+    if (snapshot) openSnapshot(this, snapshot);
+    else if (this.hasSetUp) openLink(this, opening);
     this.redraw();
+  }
+
+  #listen() {
+    DARK.addEventListener("change", this.redraw);
+    addEventListener("resize", this.redraw);
+    beforeLeaving(() => this.run.frame && keepVisit(this));
+    document.addEventListener("visibilitychange", () => this.run.refresh());
+    new IntersectionObserver((entries) => {
+      this.#isInView = entries[entries.length - 1].isIntersecting;
+      if (this.run.isPlaying) this.run.refresh();
+    }).observe(this.root);
+  }
+
+  /** @param {boolean} isHidden Whether present mode has covered it. */
+  setHidden(isHidden) {
+    this.#isCovered = isHidden;
+    if (this.run.isPlaying) this.run.refresh();
   }
 
   /** The unit, input or edge that is pointed at or selected. */
@@ -84,11 +125,15 @@ export class Playground {
   }
 
   get challenge() {
-    return this.lessons.challenges[this.run.settings.challenge];
+    return this.challenges[this.run.settings.challenge];
   }
 
   get link() {
-    return linkTo(this);
+    return sharedLink(this).link;
+  }
+
+  get linkLacks() {
+    return sharedLink(this).lacks;
   }
 
   get handouts() {
@@ -97,20 +142,27 @@ export class Playground {
 
   /** The API request that arrives at what is on screen. It holds still during play. */
   body() {
-    const { shown, frame, checkpoint, isAltered, isPlaying } = this.run;
-    if (!isPlaying || !this.#body) {
-      const { epochs } = this.description.defaults;
-      this.#body =
-        isAltered || frame.epoch > REPEATABLE_EPOCHS
-          ? { ...shown, checkpoint, epochs: this.run.isTrained ? 0 : epochs }
-          : { ...shown, epochs: frame.epoch || epochs };
-    }
+    if (!this.run.isPlaying || !this.#body) this.#body = this.#request();
     return this.#body;
+  }
+
+  /** @returns {State} */
+  #request() {
+    const { historySoFar, frame, ending, isTrained } = this.run;
+    const request = requestFor(historySoFar, frame.epoch);
+    if (!isTrained) return { ...request, epochs: this.description.defaults.epochs };
+    if (isLong(historySoFar) || request.epochs > REPEATABLE_EPOCHS) {
+      return { ...this.run.shown, checkpoint: this.run.checkpoint, epochs: 0 };
+    }
+    // The reader may have trained past the stop condition. A run diverges within one more epoch.
+    const epochs = request.epochs + (ending?.status === "diverged" ? 1 : 0);
+    return { ...request, stop_when: "never", epochs };
   }
 
   /** @param {string} key Whether neither a teacher's link nor a challenge has taken it away. */
   allows(key) {
-    return !this.view.hide.includes(key) && !(key in (this.challenge?.rules ?? {}));
+    const isRuledOut = this.challenge && (key === "weights" || key in this.challenge.rules);
+    return !this.view.hide.includes(key) && !isRuledOut;
   }
 
   /** @param {string} path */
@@ -125,9 +177,21 @@ export class Playground {
     if (!this.allows(owner.split(".")[0])) return undefined;
     const isMixed = path === "activation" && state.layer_activations;
     const options = isMixed ? { ...schema, enum: ["by layer", ...schema.enum] } : schema;
-    return control(options, isMixed ? "by layer" : valueAt(state, path), (value) =>
-      isView ? this.show({ [path]: value }) : this.set({ [path]: value }),
-    );
+    return control(options, isMixed ? "by layer" : valueAt(state, path), (value) => {
+      if (isView) this.show({ [path]: value });
+      else if (path === "dataset") this.replacingData(value, () => this.set({ dataset: value }));
+      else this.set({ [path]: value });
+    });
+  }
+
+  /**
+   * Do something that puts `dataset` on the map, but ask first if that discards the reader's points.
+   * @type {(dataset: unknown, act: () => void) => Promise<void>}
+   */
+  async replacingData(dataset, act) {
+    const own = this.run.settings.dataset;
+    const isAtRisk = own.inputs?.length && !sameSetting("dataset", own, dataset);
+    if (!isAtRisk || (await mayDiscard(`your ${count(own.inputs.length, "point")}`))) act();
   }
 
   /** @type {(changes: Changes, options?: {restart?: boolean}) => void} */
@@ -144,16 +208,28 @@ export class Playground {
       settings.dataset = { ...settings.dataset, test: null };
     }
     this.notice = undefined;
-    if (!restart && keys.every((key) => MID_RUN.test(key))) return this.run.adjust(settings);
+    // A challenge is scored by its settings alone, so there the run on screen keeps to them.
+    const goesOn = (/** @type {string} */ key) => (this.challenge ? /^stop_/ : MID_RUN).test(key);
+    if (!restart && keys.every(goesOn)) return this.run.adjust(settings);
     this.local.selected = undefined;
     if ("dataset" in changes) this.view = { ...this.view, probe: null, preset: null };
-    this.run.restart(settings);
+    this.#restart(settings);
+  }
+
+  /** @param {State} settings Starting weights that were set by hand stay, if they still fit. */
+  #restart(settings) {
+    const { history } = this.run;
+    const fits =
+      STARTING_WEIGHTS.every((key) => same(settings[key], history.start[key])) &&
+      outputsFor(settings.dataset) === outputsFor(history.start.dataset);
+    this.run.restart(fits && !settings.challenge ? rewound(history, settings) : begin(settings));
   }
 
   /** @param {State} dataset Training goes on over the new points, if the outputs still fit. */
   repaint(dataset) {
     const { settings, data } = this.run;
-    const fits = data.classes && outputsFor(dataset) === outputsFor(settings.dataset);
+    const isSameTask = Boolean(data.classes) === Boolean(dataset.labels);
+    const fits = isSameTask && outputsFor(dataset) === outputsFor(settings.dataset);
     // Otherwise the points that are held out would vanish as they are painted.
     if (!this.view.show_test) this.view = { ...this.view, show_test: true };
     if (fits) this.run.adjust({ ...settings, dataset });
@@ -191,9 +267,16 @@ export class Playground {
     this.run.step();
   }
 
+  /** @param {Stop} stop */
+  seek(stop) {
+    this.notice = undefined;
+    this.local.dismissed = undefined;
+    this.run.seek(stop);
+  }
+
   rewind() {
     this.play(false);
-    this.run.restart(this.run.settings, this.run.timeline.start);
+    this.#restart(this.run.settings);
   }
 
   reset() {
@@ -204,43 +287,55 @@ export class Playground {
   /** Clear away what belonged to the last model. @param {State} [view] */
   begin(view) {
     Object.assign(this.local, { selected: undefined, hover: undefined });
+    this.notice = undefined;
     this.show({ preset: null, probe: null, first: [], ...view });
   }
 
-  /** @param {string | null} name A preset, or null for the defaults. */
-  pose(name) {
-    const { settings, gradients = false } = this.lessons.presets[name ?? ""] ?? {};
-    this.play(false);
-    this.run.restart({ ...this.defaults, ...settings });
-    this.local.pinned = undefined;
-    this.begin({ preset: name, gradients });
+  /** @type {(settings: State, view: State) => void} */
+  #startAfresh(settings, view) {
+    const start = { ...this.defaults, ...settings };
+    this.replacingData(start.dataset, () => {
+      this.play(false);
+      this.run.restart(begin(start));
+      this.pinned = undefined;
+      this.begin(view);
+    });
+  }
+
+  /** @type {(name: string | null, view?: State) => void} A preset, or null for the defaults. */
+  pose(name, view) {
+    const { settings, gradients = false } = this.presets[name ?? ""] ?? {};
+    this.#startAfresh(settings, { ...view, preset: name, gradients });
+  }
+
+  backToLink() {
+    openLink(this, this.opening);
   }
 
   /** Back to the question that was chosen here, or else to the link that opened the page. */
   restore() {
-    const { preset } = this.view;
-    const isChosen = preset && preset !== new URLSearchParams(this.#opening).get("preset");
-    this.view = { ...STARTING_VIEW, hide: this.view.hide };
-    this.pose(preset);
-    if (!isChosen) openLink(this, this.#opening);
+    const { preset, hide } = this.view;
+    const isChosen = preset && preset !== new URLSearchParams(this.opening).get("preset");
+    if (isChosen) this.pose(preset, { ...STARTING_VIEW, hide });
+    else this.backToLink();
   }
 
   /** @param {string | null} challenge */
   attempt(challenge) {
     if (!challenge) return this.run.adjust({ ...this.run.settings, challenge });
-    const { start, rules } = this.lessons.challenges[challenge];
-    this.play(false);
-    this.run.restart({ ...this.defaults, ...start, ...rules, challenge });
-    this.local.pinned = undefined;
-    this.begin({ gradients: false });
+    const { start, rules } = this.challenges[challenge];
+    this.#startAfresh({ ...start, ...rules, challenge }, { gradients: false });
   }
 
   pin() {
-    const { shown, frame, timeline, data } = this.run;
-    if (this.local.pinned) return this.look({ pinned: undefined });
+    if (this.pinned) {
+      this.pinned = undefined;
+      return this.#follow();
+    }
+    const { historySoFar, frame, timeline, data } = this.run;
     const { train_loss, test_loss, train_accuracy, test_accuracy, picture } = frame;
-    this.local.pinned = {
-      settings: shown,
+    this.pinned = {
+      history: historySoFar,
       scores: { train_loss, test_loss, train_accuracy, test_accuracy },
       losses: timeline.losses.filter(([epoch]) => epoch <= frame.epoch),
       maps: picture.maps,
@@ -270,11 +365,6 @@ export class Playground {
     return guard([moment, this.run.shown, this.view, this.width, this.open.more], draw);
   }
 
-  tooLarge = () =>
-    this.say("This is too large for a link. A model file holds all of it.", {
-      "Save the file": () => saveModel(this),
-    });
-
   redraw = () => {
     if (this.#paintIsDue) return;
     this.#paintIsDue = true;
@@ -290,18 +380,17 @@ export class Playground {
 
   #follow() {
     const { frame, shown, isPlaying, isBehind } = this.run;
-    if (frame?.challenge?.passed) {
-      this.best[shown.challenge] = Math.min(
-        frame.challenge.used,
-        this.best[shown.challenge] ?? Infinity,
-      );
+    const { passed, used } = frame?.challenge ?? {};
+    if (passed && used < (this.best[shown.challenge] ?? Number.POSITIVE_INFINITY)) {
+      this.best[shown.challenge] = used;
+      keepBests(this);
     }
     this.redraw();
     if (!frame || (isPlaying && !isBehind)) return;
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(
-      () => history.replaceState(history.state, "", addressOf(this)),
-      ADDRESS_DELAY_MS,
-    );
+    clearTimeout(this.#keepTimer);
+    this.#keepTimer = setTimeout(() => {
+      writeAddress(addressOf(this));
+      keepVisit(this);
+    }, KEEP_DELAY_MS);
   }
 }

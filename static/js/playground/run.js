@@ -1,7 +1,19 @@
-// A live run. The page asks for each frame, so it sets the pace, and it keeps the checkpoint.
+// A live run. The page asks for each frame, so it sets the pace, and it keeps the run's past.
 /** @import {State} from "../kit/types.js" */
-/** @import {Checkpoint, Losses} from "./timeline.js" */
-import { Connection } from "./connection.js";
+/** @import {Checkpoint, Edit, History} from "./history.js" */
+/** @import {Ending, Losses, Stop} from "./timeline.js" */
+import { transport } from "../kit/transport.js";
+import {
+  begin,
+  handSet,
+  isTrained,
+  latestEdits,
+  settingsAt,
+  upTo,
+  withCheckpoint,
+  withEdits,
+  withSettings,
+} from "./history.js";
 import { sizeOf, Timeline } from "./timeline.js";
 
 const FRAME_MS = 26;
@@ -10,13 +22,23 @@ const SMALL_CHECKPOINT = 1200;
 const CHECKPOINT_RATE = 100;
 
 /**
+ * How a run that is being opened got to where it is.
+ * @typedef {object} Past
+ * @property {(settings: State, checkpoint: Checkpoint) => History} history It is given the loaded
+ *   settings with their defaults filled in, and the loaded weights.
+ * @property {Losses[]} [losses]
+ * @property {Stop[]} [stops]
+ */
+
+/**
  * What is to be sent next.
- * @typedef {object} Order
+ * @typedef {object} Command
  * @property {State} [load]
  * @property {State} [settings]
- * @property {State[]} [edits]
+ * @property {Edit[]} [edits]
  * @property {number} [epochs]
- * @property {Losses[]} [past] With `load`, begins a new timeline after these rows.
+ * @property {Past} [past] With `load`, begins another run. Without it, `load` moves within this one.
+ * @property {Ending} [ending] With `load`, how training had ended there.
  * @property {(problem?: string) => void} [done] Told how it went, in place of the listener.
  */
 
@@ -24,8 +46,8 @@ const CHECKPOINT_RATE = 100;
  * @typedef {object} Listener
  * @property {() => State} view What frames should picture.
  * @property {() => number} speed In epochs a second.
+ * @property {() => boolean} isHidden A run that nobody can see waits.
  * @property {() => void} changed
- * @property {(frame: any) => void} ended Training diverged or met the stop condition.
  * @property {(problem: string) => void} refused
  */
 
@@ -34,13 +56,12 @@ export class LiveRun {
   /** @type {any} */ data;
   /** @type {Record<string, string>} */ featureTiles = {};
   /** The latest that the server has sent. @type {Checkpoint | undefined} */ checkpoint;
+  /** Why training ended at `frame`, if it did so by itself. @type {Ending | undefined} */ ending;
   timeline = new Timeline();
   isPlaying = false;
   isOffline = false;
-  /** Whether the settings and the epoch no longer account for the weights. */
-  isAltered = false;
-  /** @type {Order | undefined} */ #next = {};
-  /** @type {Order | undefined} */ #sent;
+  /** @type {Command | undefined} */ #next = {};
+  /** @type {Command | undefined} */ #sent;
   #isLoaded = false;
   #clock = { timer: 0, trained: 0, due: 0, saved: 0, credit: 0 };
 
@@ -53,8 +74,10 @@ export class LiveRun {
     this.shown = settings;
     /** The settings now, which may be ahead of `shown`. */
     this.settings = settings;
+    /** It reaches past `frame` while the reader has gone back. */
+    this.history = begin(settings);
     this.listener = listener;
-    this.connection = new Connection("playground/live", {
+    this.channel = transport.openLive("playground/live", {
       opened: () => this.#pump(),
       replied: (reply) => this.#receive(reply),
       dropped: () => {
@@ -64,7 +87,6 @@ export class LiveRun {
         listener.changed();
       },
     });
-    document.addEventListener("visibilitychange", () => this.#pump());
   }
 
   /** Whether something that the reader asked for is still to be shown. */
@@ -72,9 +94,13 @@ export class LiveRun {
     return Boolean(this.#next || this.#sent);
   }
 
-  /** A run that diverges early has taken steps, but finished no epoch. */
   get isTrained() {
-    return Boolean(this.frame.epoch || this.checkpoint?.step);
+    return Boolean(this.frame?.epoch) || isTrained(this.checkpoint);
+  }
+
+  /** The history of what is on screen. */
+  get historySoFar() {
+    return upTo(this.history, this.frame.epoch);
   }
 
   /** @param {boolean} isPlaying */
@@ -87,52 +113,54 @@ export class LiveRun {
 
   step() {
     this.isPlaying = false;
-    this.#order({ ...this.#next, epochs: (this.#next?.epochs ?? 0) + 1 });
+    this.#queue({ ...this.#next, epochs: (this.#next?.epochs ?? 0) + 1 });
   }
 
   refresh() {
-    this.#order({ ...this.#next });
+    this.#queue({ ...this.#next });
   }
 
-  /**
-   * Start again, from the seed's weights or from `checkpoint`.
-   * @param {State} settings
-   * @param {Checkpoint} [checkpoint]
-   */
-  restart(settings, checkpoint) {
-    this.settings = settings;
-    this.#order({ load: { ...settings, checkpoint }, past: [] });
+  /** @param {History} history Of a run that has not trained yet. */
+  restart(history) {
+    const { checkpoint, edits } = handSet(history) ?? {};
+    this.settings = history.start;
+    this.#queue({
+      load: { ...history.start, checkpoint },
+      edits,
+      past: { history: () => history },
+    });
   }
 
   /**
    * Try a saved model. If the server refuses it, nothing changes.
-   * @type {(model: State, past: Losses[], done: Order["done"]) => void}
+   * @param {Command} command
    */
-  open(model, past, done) {
-    this.play(false);
-    this.#order({ load: model, past, done });
+  open(command) {
+    this.isPlaying = false;
+    this.#queue(command);
   }
 
   /** @param {State} settings Take effect on the weights as they are. */
   adjust(settings) {
     this.settings = settings;
-    this.#order({ ...this.#next, settings });
+    this.#queue({ ...this.#next, settings });
   }
 
-  /** @param {State} edit */
+  /** @param {Edit} edit */
   edit(edit) {
-    this.#order({ ...this.#next, edits: [...(this.#next?.edits ?? []).slice(-500), edit] });
+    this.#queue({ ...this.#next, edits: latestEdits([...(this.#next?.edits ?? []), edit]) });
   }
 
-  /** @param {Checkpoint} checkpoint */
-  seek(checkpoint) {
+  /** @param {Stop} stop Show the run as it was there, with the settings that it had. */
+  seek({ checkpoint, ending }) {
     this.isPlaying = false;
-    this.#order({ load: { ...this.settings, checkpoint } });
+    this.settings = settingsAt(this.history, checkpoint.epoch);
+    this.#queue({ load: { ...this.settings, checkpoint }, ending });
   }
 
-  /** @param {Order} order */
-  #order(order) {
-    this.#next = order;
+  /** @param {Command} command */
+  #queue(command) {
+    this.#next = command;
     this.#pump();
     this.listener.changed();
   }
@@ -158,28 +186,34 @@ export class LiveRun {
   #pump() {
     const [clock, now] = [this.#clock, performance.now()];
     clearTimeout(clock.timer);
-    if (!this.connection.isFree) return;
-    const isRunning = this.isPlaying && !document.hidden;
-    const isDue = isRunning && now >= clock.due && !this.#next?.load;
+    if (!this.channel.isFree) return;
+    const isRunning = this.isPlaying && !this.listener.isHidden();
+    const isDue = isRunning && now >= clock.due;
     if (!this.#next && !isDue) {
       if (isRunning) clock.timer = setTimeout(() => this.#pump(), Math.ceil(clock.due - now));
       return;
     }
-    this.#sent = this.#next;
-    this.#next = undefined;
-    const { load, settings, edits, epochs = 0 } = this.#sent ?? {};
+    const resumption = {
+      load: { ...this.shown, checkpoint: this.checkpoint },
+      ending: this.ending,
+    };
+    const isLost = !this.#isLoaded && !this.#next?.load;
+    const { epochs = 0, ...command } = { ...(isLost && resumption), ...this.#next };
+    const { load, settings, edits } = command;
+    // New weights get a frame to themselves, so that the timeline has them before they train.
+    const mayTrain = !load && !edits?.length;
+    this.#sent = this.#next || isLost ? { ...command, epochs: mayTrain ? epochs : 0 } : undefined;
+    this.#next = epochs && !mayTrain ? { epochs } : undefined;
     const size = this.checkpoint ? sizeOf(this.checkpoint) : 0;
-    const isStale = !this.isPlaying && this.checkpoint?.epoch !== this.frame?.epoch;
+    const isStale = !isRunning && this.checkpoint?.epoch !== this.frame?.epoch;
     const isCheap = size <= SMALL_CHECKPOINT || now - clock.saved > size / CHECKPOINT_RATE;
-    this.connection.send({
-      load: load ?? (this.#isLoaded ? undefined : { ...this.shown, checkpoint: this.checkpoint }),
+    this.channel.send({
+      load,
       settings,
       edits,
-      epochs: isDue && this.#isLoaded ? this.#epochsDue(now) : epochs,
+      epochs: !mayTrain ? 0 : isDue ? this.#epochsDue(now) : epochs,
       view: { ...this.listener.view(), fine: !this.isPlaying },
-      checkpoint:
-        Boolean(load || edits?.length || epochs || isStale || !this.#isLoaded) ||
-        (isDue && isCheap),
+      checkpoint: Boolean(!mayTrain || settings || epochs || isStale) || (isDue && isCheap),
     });
   }
 
@@ -190,57 +224,69 @@ export class LiveRun {
       this.#clock.timer = setTimeout(() => this.#pump(), 500);
       return;
     }
-    const order = this.#sent ?? {};
+    const command = this.#sent ?? {};
     this.#sent = undefined;
     this.isOffline = false;
     if (reply.status === "error") {
       this.isPlaying = false;
       if (!this.#next?.load && !this.#next?.settings) this.settings = this.shown;
-      if (!this.#isLoaded && order.load) this.#next ??= {};
-      (order.done ?? this.listener.refused)(reply.detail.replace(/(^| )(load|settings)\./g, "$1"));
+      if (!this.#isLoaded && (command.past || command.settings)) this.#next ??= {};
+      const problem = reply.detail.replace(/(^| |`)(load|settings)\./g, "$1");
+      (command.done ?? this.listener.refused)(problem);
     } else {
-      this.#accept(reply, order);
-      order.done?.();
+      this.#accept(reply, command);
+      command.done?.();
+      if (reply.challenge?.pending && !this.isPlaying) this.#next ??= {};
     }
     this.#pump();
     this.listener.changed();
   }
 
-  /** @type {(frame: any, order: Order) => void} */
-  #accept(frame, { load, settings, edits, past, done }) {
-    const before = frame.settings ? frame.epoch : this.frame.epoch;
-    const isNew = !this.frame || past;
+  /** @type {(frame: any, command: Command) => void} */
+  #accept(frame, { load, settings, edits, past, ending, done }) {
+    /** The epoch at which the command took effect. */
+    const epoch = load ? frame.epoch : this.frame.epoch;
+    const hasDiverged = frame.status === "diverged";
+    const hasTrained = frame.epoch > epoch || hasDiverged;
+    if (past) {
+      this.history = past.history(frame.settings, frame.checkpoint);
+      this.timeline = new Timeline(past.losses, past.stops);
+    }
+    if (load) {
+      this.ending = ending;
+      this.checkpoint = load.checkpoint;
+    }
+    if (settings || edits?.length || hasTrained) this.#branchAt(epoch);
+    if (settings) this.history = withSettings(this.history, epoch, settings);
+    if (edits?.length) this.history = withEdits(this.history, epoch, edits);
+    if (hasDiverged || frame.stopped) {
+      this.ending = { status: hasDiverged ? "diverged" : "stopped", step: frame.step };
+      this.play(false);
+    }
+
     this.#isLoaded = true;
-    this.shown = settings ?? frame.settings ?? this.shown;
-    if (done) this.settings = this.shown;
     this.frame = frame;
     this.data = frame.data ?? this.data;
     this.featureTiles = frame.feature_tiles ?? this.featureTiles;
+    if (load || settings) this.shown = settingsAt(this.history, epoch);
+    if (done) this.settings = this.shown;
     if (frame.checkpoint) {
       this.checkpoint = frame.checkpoint;
       this.#clock.saved = performance.now();
     }
-    if (isNew) {
-      this.timeline = Object.assign(new Timeline(), { losses: past ?? [] });
-      this.isAltered = Boolean(load?.checkpoint || load?.network);
+    const isLatest = frame.checkpoint && frame.epoch > this.timeline.lastStopEpoch;
+    if (settings || edits?.length || hasTrained || isLatest) this.timeline.add(frame, this.ending);
+  }
+
+  /** @param {number} epoch The run goes on from here, in place of whatever came after. */
+  #branchAt(epoch) {
+    this.history = upTo(this.history, epoch);
+    this.timeline.cut(epoch);
+    if (this.ending?.status === "diverged" && this.checkpoint) {
+      // These weights are from the middle of an epoch, which no list of changes leads to.
+      this.history = withCheckpoint(this.history, this.checkpoint);
+      this.timeline.addStop({ checkpoint: this.checkpoint });
     }
-    if (edits?.length || (settings && before > 0)) this.isAltered = true;
-    const isByHand = edits?.length || (isNew && this.isAltered);
-    if (isByHand && frame.checkpoint?.step === 0) this.timeline.start = frame.checkpoint;
-    const hasDiverged = frame.status === "diverged";
-    this.isAltered ||= hasDiverged;
-    if (hasDiverged && frame.epoch === before) {
-      // Part of an epoch was trained. The checkpoint from its start is the one to go back to.
-      this.timeline.cut(before);
-    } else if (isNew || edits?.length || frame.epoch > before) {
-      this.timeline.cut(before);
-      this.timeline.add(frame);
-    } else if (frame.checkpoint && frame.epoch > (this.timeline.checkpoints.at(-1)?.epoch ?? -1)) {
-      this.timeline.add(frame);
-    }
-    if (hasDiverged || frame.stopped) {
-      this.play(false);
-      this.listener.ended(frame);
-    }
+    this.ending = undefined;
   }
 }

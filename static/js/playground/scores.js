@@ -2,29 +2,12 @@
 /** @import {Playground} from "./playground.js" */
 import { guard, html, nothing } from "../../vendor/draw.js";
 import { number, percent } from "../kit/format.js";
-import { same } from "../kit/state.js";
-import { CONTROLS, spelled } from "./names.js";
-
-const DATA = ["dataset", "points", "noise", "test_share", "data_seed"];
-const START = ["features", "hidden", "init", "seed"];
-
-/** How this run differs from the pinned one. @param {Playground} app */
-function comparison({ run, local }) {
-  const [before, now] = [local.pinned.settings, run.shown];
-  const keys = Object.keys(now).filter((key) => !key.startsWith("stop") && key !== "challenge");
-  const differing = keys.filter((key) => !same(before[key], now[key]));
-  const [data, start] = [DATA, START].map((group) => group.some((key) => differing.includes(key)));
-  const changes = differing.map(
-    (key) => `${CONTROLS[key] ?? "By layer"}: ${spelled(before[key])} → ${spelled(now[key])}.`,
-  );
-  const fairness = `${data ? "Other" : "Same"} data, ${start ? "other" : "same"} starting weights.`;
-  return `${fairness} ${changes.join(" ") || "Change a setting, then press Play."}`;
-}
+import { comparison } from "./comparison.js";
 
 /** @param {Playground} app */
 export function scores(app) {
   const { frame, data } = app.run;
-  const { pinned } = app.local;
+  const { pinned } = app;
   /** @type {(name: string, format: (value: number) => string) => unknown} */
   const cells = (name, format) =>
     [frame, ...(pinned ? [pinned.scores] : [])].map((source) =>
@@ -37,6 +20,7 @@ export function scores(app) {
   const steady = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : number(loss, 1));
   const pin = html`<button class="link" ?disabled=${!pinned && !frame.epoch}
     @click=${() => app.pin()}>${pinned ? "Unpin" : "Pin this run to compare"}</button>`;
+  const compared = () => pinned && comparison(pinned.history, app.run.historySoFar);
   const switches = ["show_test", "hard", "gradients"];
   return html`<div class="scores">
     <table ?data-pinned=${Boolean(pinned)}>
@@ -49,7 +33,7 @@ export function scores(app) {
       }
       <tr><th scope="row">Loss</th>${cells("loss", steady)}</tr>
     </table>
-    <p>${pinned ? comparison(app) : nothing} ${app.allows("pin") ? pin : nothing}</p>
+    <p>${pinned ? guard([pinned, app.run.history, app.run.shown], compared) : nothing} ${app.allows("pin") ? pin : nothing}</p>
     <div class="switches">${guard([app.view], () => switches.map((key) => app.control(key)))}</div>
   </div>`;
 }

@@ -3,21 +3,17 @@
 
 import { guard, html, nothing } from "../../vendor/draw.js";
 import { access } from "../kit/access.js";
-import { NARROW } from "../kit/chart.js";
-import { clamp } from "../kit/drag.js";
 import { footer } from "../kit/footer.js";
 import { count, number, percent } from "../kit/format.js";
 import { update } from "../kit/panels.js";
-import { same } from "../kit/state.js";
-import { diagram } from "./diagram.js";
-import { inspector } from "./inspector.js";
+import { reveal } from "../kit/reveal.js";
+import { board } from "./board.js";
+import { inOwnUnits } from "./datasets.js";
+import { endingNotice } from "./endings.js";
 import { lossChart } from "./losses.js";
 import { inToolbar, more, tabsOf } from "./more.js";
-import { output } from "./output.js";
-import { scores } from "./scores.js";
-import { leastWidth } from "./wiring.js";
+import { questions, task } from "./task.js";
 
-const GAP = 28;
 const ICONS = {
   Play: "M5 2.5v11l9-5.5z",
   Pause: "M4 3h2.5v10H4zM9.5 3H12v10H9.5z",
@@ -32,7 +28,7 @@ const button = (name, title, act) =>
     ><svg viewBox="0 0 16 16" aria-hidden="true"><path d=${ICONS[name]} /></svg>${name}</button>`;
 
 /** @param {Playground} app */
-function transport(app) {
+function playback(app) {
   const { isPlaying } = app.run;
   return html`${button(isPlaying ? "Pause" : "Play", "", () => app.play(!isPlaying))}
     ${button("Step", "Train for one epoch", () => app.step())}
@@ -42,63 +38,24 @@ function transport(app) {
 
 /** @param {Playground} app */
 function basics(app) {
-  const toggle = () => update(app, { more: !app.open.more, brush: undefined });
+  const toggle = () => {
+    update(app, { more: !app.open.more, brush: undefined });
+    reveal(() => app.root.querySelector(".drawer"));
+  };
   return html`${inToolbar(app).map((path) => app.control(path))}
     <button class="more" ?hidden=${!tabsOf(app).length} aria-expanded=${Boolean(app.open.more)}
       @click=${toggle}>More</button>`;
 }
 
 /** @param {Playground} app */
-const questions = (app) =>
-  html`<div class="tries">${Object.entries(app.lessons.presets).map(
-    ([name, { question }]) =>
-      html`<button class="try" aria-pressed=${app.view.preset === name}
-        @click=${() => app.pose(app.view.preset === name ? null : name)}>${question}</button>`,
-  )}</div>`;
-
-/** @param {Playground} app */
-function lesson(app) {
-  const { challenge, run } = app;
-  const standing = run.frame?.challenge;
-  if (challenge && standing) {
-    const best = app.best[run.shown.challenge];
-    return html`<b>${challenge.text}</b> Reach ${percent(challenge.goal)} on 2,000 fresh points.
-      <strong class="verdict" data-outcome=${standing.passed ? "holds" : "unclear"}
-        >${percent(standing.accuracy, 1)} with ${count(standing.used, challenge.measure)}</strong>
-      ${best === undefined ? "" : `Your best: ${count(best, challenge.measure)}.`}
-      ${app.allows("challenges") ? html`<button class="link" @click=${() => app.attempt(null)}>Leave</button>` : nothing}`;
-  }
-  const preset = app.lessons.presets[app.view.preset];
-  if (!preset) {
-    const task = run.data?.classes === 0 ? "the height of each point" : "to tell the colors apart";
-    return `Press Play, and the network learns ${task}. Each small square shows one unit’s answer.`;
-  }
-  const { text, remedy, changes, answer } = preset;
-  const isDone = Object.keys(changes).every((key) => same(run.settings[key], changes[key]));
-  if (!Object.keys(changes).every((key) => app.allows(key))) return `${text} Press Play.`;
-  const act = () => {
-    if (isDone) return app.pose(app.view.preset);
-    app.set(changes, { restart: true });
-    app.play(true);
-  };
-  return html`${isDone ? answer : `${text} Press Play. Then:`}
-    <button class="link" @click=${act}>${isDone ? "Start again" : remedy}</button>`;
-}
-
-/** @param {Playground} app */
 function notice(app) {
-  if (app.run.isOffline) {
-    const kept = app.run.frame
-      ? "Your model is safe on this page, and will carry on"
-      : "It will start";
-    return html`<div class="notice" role="status">The server cannot be reached. ${kept} when the
-      server is back.</div>`;
-  }
-  if (!app.notice) return nothing;
-  const { text, isProblem, actions = {} } = app.notice;
+  const shown = app.notice ?? endingNotice(app);
+  if (!shown) return nothing;
+  const { text, isProblem, actions = {} } = shown;
   /** @param {() => void} [act] */
   const close = (act) => {
-    app.notice = undefined;
+    if (app.notice) app.notice = undefined;
+    else app.local.dismissed = app.run.ending;
     act?.();
     app.redraw();
   };
@@ -110,29 +67,18 @@ function notice(app) {
 }
 
 /** @param {Playground} app */
-function stage(app) {
-  const { run } = app;
-  const width = Math.max(app.width, 260);
-  const isStacked = width < NARROW;
-  const spare = width - GAP - leastWidth(run.shown.hidden.length + 1);
-  const beside = clamp(Math.min(0.37 * width, spare), 320, 420);
-  const size = Math.floor(isStacked ? Math.min(width, 460) : beside);
-  const room = isStacked ? width : width - size - GAP;
-  const inputs = app.open.more && app.allows("features") ? 7 : run.shown.features.length;
-  const rows = Math.min(8, Math.max(inputs, run.data.classes, ...run.shown.hidden));
-  const height = isStacked ? clamp(62 * rows, 170, 384) : Math.max(48 * rows, size - 20);
-  return html`<div class="board" ?data-stacked=${isStacked}>
-    ${diagram(app, room, height)} ${output(app, size)} ${inspector(app, isStacked)}
-    ${app.calmly(() => html`${lossChart(app, room)} ${scores(app)}`)}
-  </div>`;
-}
-
-/** @param {Playground} app */
 function caption({ run }) {
   const { epoch, train_loss, test_loss, train_accuracy, test_accuracy } = run.frame;
   if (train_loss === null) return "There is nothing to train on yet. Paint some points.";
   const done = epoch ? count(epoch, "epoch") : count(run.checkpoint?.step ?? 0, "step");
   const when = run.isTrained ? `After ${done}` : "Before any training";
+  if (run.data.target_range) {
+    /** @param {number} loss */
+    const error = (loss) => number(inOwnUnits(run.data, Math.sqrt(loss)) - inOwnUnits(run.data, 0));
+    const test = test_loss === null ? "" : `, and ${error(test_loss)} on points it never saw`;
+    const target = run.shown.dataset.target_name ?? "the target";
+    return `${when}, the network’s root mean squared error in ${target} is ${error(train_loss)} on its training points${test}.`;
+  }
   if (train_accuracy === null) {
     const test = test_loss === null ? "" : `, and ${number(test_loss, 2)} on points it never saw`;
     return `${when}, the network’s squared error is ${number(train_loss, 2)} on its training points${test}.`;
@@ -149,26 +95,25 @@ export function screen(app) {
   const steady = [
     run.settings,
     view,
-    app.lessons,
     app.width,
     open.more,
     open.group,
     open.brush,
-    open.hiding,
+    app.toHide,
     open.table,
   ];
   return html`${guard(steady, () => (app.allows("questions") ? questions(app) : nothing))}
-    <p class="lesson">${lesson(app)}</p>
+    ${task(app)}
     <div class="controls toolbar">
       <div class="playback">
-        ${guard([run.isPlaying, view], () => transport(app))}
+        ${guard([run.isPlaying, view], () => playback(app))}
         <span class="epoch"><small>Epoch</small>${(run.frame?.epoch ?? 0).toLocaleString("en-US")}</span>
       </div>
       ${guard(steady, () => basics(app))}
     </div>
     ${guard(steady, () => (open.more ? more(app) : nothing))}
     <div class="status">${notice(app)}</div>
-    <div class="stage">${run.frame ? stage(app) : nothing}</div>
+    <div class="stage">${run.frame ? board(app) : nothing}</div>
     <p class="caption">${run.frame ? app.calmly(() => caption(app)) : nothing}</p>
     ${access(app, run.isPlaying || !run.frame, () => lossChart(app, app.width))}
     ${run.frame ? footer(app) : nothing}`;

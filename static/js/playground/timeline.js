@@ -1,6 +1,8 @@
-// What the page remembers of a run: its losses, and checkpoints to go back to.
+// What the page remembers of a run: its losses, and the places that the slider can go back to.
+/** @import {Checkpoint} from "./history.js" */
 
-/** @typedef {{epoch: number, step: number, parameters: string, moments?: string}} Checkpoint */
+/** @typedef {{status: "diverged" | "stopped", step: number | null}} Ending */
+/** @typedef {{checkpoint: Checkpoint, ending?: Ending}} Stop */
 /** @typedef {[number, number | null, number | null]} Losses The epoch, training loss and test loss. */
 
 const MOST_ROWS = 600;
@@ -29,10 +31,37 @@ export function atMost(rows, most) {
   return thinned(rows, (kept, next) => next[0] - kept[0] >= gap);
 }
 
+/** A run diverges in the middle of an epoch. @param {Stop} stop */
+export const placeOf = ({ checkpoint, ending }) =>
+  checkpoint.epoch + (ending?.status === "diverged" ? 0.5 : 0);
+
+/**
+ * As many stops as fit in about `bytes`, and at least the first and the last. Early ones stay close
+ * together, because most of the learning is there.
+ * @type {(stops: Stop[], bytes: number) => Stop[]}
+ */
+export function stopsWithin(stops, bytes) {
+  const most = Math.max(2, Math.min(MOST_ROWS, bytes / sizeOf(stops[0].checkpoint)));
+  let kept = stops;
+  for (let ratio = 1 + 16 / most; kept.length > most; ratio *= ratio) {
+    kept = thinned(kept, (last, next) => placeOf(next) + 1 >= (placeOf(last) + 1) * ratio);
+  }
+  return kept;
+}
+
 export class Timeline {
-  /** @type {Losses[]} */ losses = [];
-  /** @type {Checkpoint[]} */ checkpoints = [];
-  /** The starting weights, if they are not the seed's. @type {Checkpoint | undefined} */ start;
+  /**
+   * @param {Losses[]} losses
+   * @param {Stop[]} stops
+   */
+  constructor(losses = [], stops = []) {
+    this.losses = [...losses];
+    this.stops = [...stops];
+  }
+
+  get lastStopEpoch() {
+    return this.stops.at(-1)?.checkpoint.epoch ?? -1;
+  }
 
   /**
    * Forget whatever came after `epoch`: the run has taken another way from there.
@@ -40,31 +69,31 @@ export class Timeline {
    */
   cut(epoch) {
     while ((this.losses.at(-1)?.[0] ?? -1) > epoch) this.losses.pop();
-    while ((this.checkpoints.at(-1)?.epoch ?? -1) > epoch) this.checkpoints.pop();
+    while (this.stops.length && placeOf(this.stops[this.stops.length - 1]) > epoch)
+      this.stops.pop();
   }
 
-  /** @param {any} frame */
-  add({ epoch, train_loss, test_loss, checkpoint }) {
-    this.cut(epoch - 1);
-    this.losses.push([epoch, train_loss, test_loss]);
-    if (this.losses.length > MOST_ROWS) this.losses = atMost(this.losses, MOST_ROWS / 2);
-    if (!checkpoint) return;
-    this.checkpoints.push(checkpoint);
-    const most = Math.min(MOST_ROWS, CHECKPOINT_MEMORY / sizeOf(checkpoint));
-    if (this.checkpoints.length > most) {
-      // Early epochs stay close together, because most of the learning is there.
-      const ratio = 1 + 16 / most;
-      this.checkpoints = thinned(
-        this.checkpoints,
-        (kept, next) => next.epoch >= kept.epoch * ratio,
-      );
+  /** @type {(frame: any, ending?: Ending) => void} */
+  add({ epoch, train_loss, test_loss, checkpoint }, ending) {
+    // The losses from the start of an epoch that blew up are still the ones to plot for it.
+    if (ending?.status !== "diverged" || this.losses.at(-1)?.[0] !== epoch) {
+      while ((this.losses.at(-1)?.[0] ?? -1) >= epoch) this.losses.pop();
+      this.losses.push([epoch, train_loss, test_loss]);
     }
+    if (this.losses.length > MOST_ROWS) this.losses = atMost(this.losses, MOST_ROWS / 2);
+    if (checkpoint) this.addStop({ checkpoint, ending });
+  }
+
+  /** @param {Stop} stop */
+  addStop(stop) {
+    const earlier = this.stops.filter((each) => placeOf(each) < placeOf(stop));
+    this.stops = stopsWithin([...earlier, stop], CHECKPOINT_MEMORY);
   }
 
   /** @param {number} epoch */
   nearest(epoch) {
-    return this.checkpoints.reduce((best, each) =>
-      Math.abs(each.epoch - epoch) < Math.abs(best.epoch - epoch) ? each : best,
+    return this.stops.reduce((best, each) =>
+      Math.abs(placeOf(each) - epoch) < Math.abs(placeOf(best) - epoch) ? each : best,
     );
   }
 }
