@@ -238,6 +238,12 @@ def test_a_level_that_seldom_moves_gets_no_trading_verdict():
     assert "“Prime” seldom moves" in result.reason
 
 
+def test_a_volume_that_the_user_calls_a_price_gets_no_trading_verdict():
+    result = run({"V": Market().volume}, MONTHS, roles={"V": "prices"}, epochs=2)
+    assert (result.verdict, result.doubts[0].cause) == ("no_evidence", "not_traded")
+    assert "“V” keeps coming back" in result.reason
+
+
 @pytest.mark.parametrize(("blur", "score"), [(0.002, "An R² of"), (0.017, "A Sharpe ratio of")])
 def test_a_leak_is_too_good_to_be_true(blur, score):
     market = Market()

@@ -8,7 +8,13 @@ from typing import Literal
 import numpy as np
 
 from mlp_lab.data.markets.panel import Panel
-from mlp_lab.data.markets.shapes import FEWEST_VALUES, Shape, shape_of_moves, typical_size
+from mlp_lab.data.markets.shapes import (
+    FEWEST_VALUES,
+    Shape,
+    reversion,
+    shape_of_moves,
+    typical_size,
+)
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 
@@ -20,6 +26,7 @@ ABSURD_R2 = 0.4
 ABSURD_SHARPE = 3  # for one asset. Independent bets on n assets multiply it by √n.
 BEYOND_LUCK = 3.5  # standard errors
 JUMP = 8  # times the size of a typical return
+SURE_REVERSION = 70  # No random walk comes near it.
 LARGEST_SHOWN = 5
 
 
@@ -49,6 +56,12 @@ def largest_returns(panel: Panel) -> list[Move]:
     ]
 
 
+def shape_of_returns(returns: Array) -> Shape:
+    """`Shape.RETURNS`, unless they or the price that they add up to could not be traded."""
+    levels = np.log1p(returns.clip(-0.999)).cumsum()
+    return Shape.LEVEL if reversion(levels) > SURE_REVERSION else shape_of_moves(returns)
+
+
 @dataclass(frozen=True, slots=True)
 class Audit:
     panel: Panel
@@ -72,7 +85,7 @@ class Audit:
         """Series that move as no traded price does, if they are half the test or decide it."""
         series = (own[np.isfinite(own)] for own in self.panel.returns.T)
         shapes = {
-            at: shape_of_moves(own) for at, own in enumerate(series) if own[FEWEST_VALUES:].size
+            at: shape_of_returns(own) for at, own in enumerate(series) if own[FEWEST_VALUES:].size
         }
         odd = [at for at, shape in shapes.items() if shape != Shape.RETURNS]
         if not odd:
@@ -82,8 +95,8 @@ class Audit:
             others = f", and {len(odd) - 1:,} more are as odd" if odd[1:] else ""
             yield Doubt(
                 cause="not_traded",
-                reason=f"{quoted(self.panel.assets[odd[0]])} {shapes[odd[0]]}{others}. An interest "
-                "rate, an average or a stale quote is easy to forecast, but it is no traded price.",
+                reason=f"{quoted(self.panel.assets[odd[0]])} {shapes[odd[0]]}{others}. A rate, a "
+                "volume, an average or a stale quote is easy to forecast, but is no traded price.",
             )
 
     def one_date(self) -> Iterator[Doubt]:

@@ -39,13 +39,10 @@ function summary({ result }) {
     ["Dates", having("date"), `${written}${number(result.periods_per_year)} a year`],
     ["Assets", having(values), kind + whose],
     ["Predictors", having("characteristic") || "None", "besides past returns"],
-    ["Not used", having("ignored"), ""],
   ];
-  return html`<dl class="taken">${rows
-    .filter(([, names]) => names)
-    .map(
-      ([term, names, note]) => html`<div><dt>${term}</dt><dd><b>${names}</b> ${note}</dd></div>`,
-    )}
+  return html`<dl class="taken">${rows.map(
+    ([term, names, note]) => html`<div><dt>${term}</dt><dd><b>${names}</b> ${note}</dd></div>`,
+  )}
   </dl>`;
 }
 
@@ -122,7 +119,7 @@ export function reading(scene) {
     ${isAccepted ? summary(scene) : nothing}
     ${notes.length ? html`<p>${scene.labeled(notes.join(" "))}</p>` : nothing}
     <details ?open=${scene.local.refused?.body.file === state.file}>
-      <summary>Change what the columns are used for</summary>
+      <summary>Roles: change what the columns are used for</summary>
       ${roleChoices(scene, reply.table, reply.columns)}
       ${choices(scene, isAsked ? readingChoice(scene, "date_order") : nothing)}
     </details>

@@ -85,6 +85,10 @@ export function costs({ result, state, set }, width, height) {
   );
 }
 
+/** @param {{break_even_bps: number | null}} record */
+const breakEven = ({ break_even_bps: cost }) =>
+  cost === null ? "no profit" : `${number(cost)} bp`;
+
 /** @param {Scene} scene */
 export function scoreTable({ result, state, width }) {
   const heads = [
@@ -107,7 +111,7 @@ export function scoreTable({ result, state, width }) {
         fixed(record.gross_sharpe),
         fixed(sharpe(net, result.periods_per_year)),
         share(record.turnover, 0),
-        record.break_even_bps === null ? "no profit" : `${number(record.break_even_bps)} bp`,
+        key in result.r2 ? breakEven(record) : "–",
       ];
     }),
   ];
