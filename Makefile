@@ -21,6 +21,7 @@ run: .venv/installed
 
 test: lint test-js
 	$(BIN)/python scripts/ensure_chromium.py
+	$(BIN)/python scripts/ensure_other_browsers.py
 	$(BIN)/python scripts/ensure_nginx.py
 	$(BIN)/pytest -n 2
 
