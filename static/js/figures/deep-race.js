@@ -137,6 +137,19 @@ function track(scene) {
   );
 }
 
+/** @param {Scene} scene */
+function caption({ result, shown }) {
+  const fates = result.runners.map((/** @type {any} */ runner, /** @type {number} */ lane) => {
+    const fate = runner.step
+      ? `blew up at step ${runner.step}`
+      : percent(runner.test_accuracy.at(-1));
+    const name = nameOfStart(shown.starts[lane]);
+    return runner.step ? `${name} ${fate}` : `${fate} from ${name}`;
+  });
+  return `Test points right after ${count(result.epochs_run, "epoch")} with
+      ${count(shown.depth, "hidden layer")}: ${fates.join("; ")}. Guessing gets half.`;
+}
+
 /** @type {Definition} */
 export default {
   controls: ["activation", "depth", "seed"],
@@ -158,15 +171,6 @@ export default {
       <p class="legend"><span>Weights start random, at the scale on each ruler, and are then fitted.
         Gradients are those at the start.</span></p>`;
   },
-  caption({ result, shown }) {
-    const fates = result.runners.map((/** @type {any} */ runner, /** @type {number} */ lane) => {
-      const fate = runner.step
-        ? `blew up at step ${runner.step}`
-        : percent(runner.test_accuracy.at(-1));
-      const name = nameOfStart(shown.starts[lane]);
-      return runner.step ? `${name} ${fate}` : `${fate} from ${name}`;
-    });
-    return `Test points right after ${count(result.epochs_run, "epoch")} with
-      ${count(shown.depth, "hidden layer")}: ${fates.join("; ")}. Guessing gets half.`;
-  },
+  caption,
+  previewCaption: caption,
 };

@@ -220,11 +220,10 @@ export default {
         <span>Fashion-MNIST ${result.data}, ${count(result.test_size, "test image")}</span>
       </p>`;
   },
+  previewCaption: ({ result }) => `Fitted up to ${count(result.fits.at(-1).width, "unit")} so far.`,
   caption(scene) {
     const { fits } = scene.result;
     const { width, plain, ridge } = fits[chosen(scene)];
-    const widest = fits[fits.length - 1].width;
-    if (widest < WIDTHS[1]) return `Fitted up to ${count(widest, "unit")} so far.`;
     if (scene.state.units === null) return verdict(scene);
     return `With ${count(width, "unit")} and ${count(scene.shown.train_size, "image")}, the error is
       ${percent(plain.train_error)} in training and ${percent(plain.test_error)} on test images, and

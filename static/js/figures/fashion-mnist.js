@@ -30,19 +30,19 @@ const isFinished = (result) => "test_accuracy" in result;
  * Keep what the reader compares a run with: the one before it, and each preset's score.
  * @param {Scene} scene
  */
-function remember({ result, shown, local }) {
+function remember({ result, shown, local, memory }) {
   const run = [result.data, result.settings, shown.seed];
   if (local.finished && !same(local.run, run)) local.before = local.finished;
   if (!isFinished(result)) return;
   Object.assign(local, { run, finished: result });
-  if (!isChanged(shown)) local[`${result.data} ${shown.preset}`] = result.validation_accuracy;
+  if (!isChanged(shown)) memory[`${result.data} ${shown.preset}`] = result.validation_accuracy;
 }
 
 /** @param {Scene} scene */
-const presets = ({ state, local, set }) =>
+const presets = ({ state, memory, set }) =>
   html`<div class="presets" role="group" aria-label="Model">${Object.entries(PRESETS).map(
     ([preset, [name, about]]) => {
-      const [isOn, score] = [state.preset === preset, local[`${state.data} ${preset}`]];
+      const [isOn, score] = [state.preset === preset, memory[`${state.data} ${preset}`]];
       const changed = isOn && isChanged(state);
       return html`<button aria-pressed=${isOn} @click=${() => set({ ...AS_PRESET, preset })}>
         <b>${name}</b> <span>${score === undefined ? nothing : percent(score, 1)}</span>
@@ -85,18 +85,18 @@ function weights({ result, width }) {
 }
 
 /** @param {Scene} scene */
-function testScore({ result, local, redraw }) {
+function testScore({ result, local, memory, redraw }) {
   if (!isFinished(result)) return nothing;
-  local.revealed ??= new Set();
+  memory.revealed ??= [];
   const run = JSON.stringify(local.run);
   const reveal = () => {
-    local.revealed.add(run);
+    memory.revealed.push(run);
     redraw();
   };
-  if (!local.revealed.has(run)) {
+  if (!memory.revealed.includes(run)) {
     return html`<button class="reveal" @click=${reveal}>Reveal the test score</button>`;
   }
-  const looks = local.revealed.size;
+  const looks = memory.revealed.length;
   return html`<span class="test">On ${count(result.test_size, "test image")}:
     <b>${percent(result.test_accuracy, 1)}</b>${
       result.settings.hidden.length
@@ -144,6 +144,7 @@ export default {
     { label: "Shirts called T-shirts", set: { cell: [6, 0] } },
   ],
   caption,
+  previewCaption: caption,
   draw(scene) {
     remember(scene);
     const { width } = scene;

@@ -45,10 +45,8 @@ function rounded(value, scale) {
 function writerFor({ scale, ticks, format, options }) {
   /** @type {(write: (tick: number) => string) => boolean} */
   const isLike = (write) => ticks.every((/** @type {number} */ at) => format(at) === write(at));
-  if (ticks.some((/** @type {number} */ at) => format(at).endsWith("%") && at))
-    return (value) => percent(value, 1);
-  const isPlain = !options.format || isLike(number) || isLike(String);
-  return isPlain ? (value) => rounded(value, scale) : undefined;
+  if (options.isShare) return (value) => percent(value, 1);
+  return !options.format || isLike(number) ? (value) => rounded(value, scale) : undefined;
 }
 
 /** @param {string[][]} rows */

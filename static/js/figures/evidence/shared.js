@@ -26,9 +26,6 @@ export function fixed(value, decimals = 2) {
 /** @type {(share: number, decimals?: number) => string} */
 export const share = (share, decimals = 2) => `${fixed(100 * share, decimals)}%`;
 
-/** @param {number} value */
-export const shareTick = (value) => `${number(100 * value)}%`;
-
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 

@@ -2,12 +2,12 @@
 /** @import {Scene} from "../../kit/types.js" */
 
 import { html, nothing, svg } from "../../../vendor/draw.js";
-import { call } from "../../kit/api.js";
 import { panel } from "../../kit/chart.js";
 import { clamp } from "../../kit/drag.js";
 import { count, percent } from "../../kit/format.js";
 import { CLASSES, picture } from "../../kit/images.js";
 import { ARROWS } from "../../kit/keyboard.js";
+import { transport } from "../../kit/transport.js";
 
 const MARGIN = { left: 66, top: 34, bottom: 66 };
 const [COLUMNS, GAP, WORDS] = [4, 6, 35];
@@ -97,7 +97,7 @@ function illustrated({ result: { data }, local, redraw }, guesses) {
   const indices = guesses.map(({ index }) => index).filter((index) => !known.has(index));
   if (indices.length) {
     for (const index of indices) known.set(index, undefined);
-    call("fashion-images", { data, indices }).then(
+    transport.run("fashion-images", { data, indices }).then(
       ({ pictures }) => {
         for (const [at, index] of indices.entries()) known.set(index, pictures[at]);
         redraw();
