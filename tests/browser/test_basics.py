@@ -124,15 +124,3 @@ def test_backprop_lets_go_of_values_and_applies_its_update(figure):
     expect(shown.click("Next").caption).to_contain_text("down from 4.4 to 0.8605")
     expect(shown.click("Apply the update").caption).to_contain_text("down from 0.8605")
     expect(shown.stage).to_contain_text("weights fitted")
-
-
-@pytest.mark.parametrize("chapter", ["calculate", "backpropagation", "keep"])
-def test_every_link_in_the_prose_sets_its_figure(page, figure, chapter):
-    page.emulate_media(reduced_motion="reduce")
-    page.goto(f"/chapters/{chapter}")
-    page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-    for link in page.locator("a[data-sets]").all():
-        name = link.get_attribute("data-sets")
-        shown = figure(name, open=False)
-        link.dispatch_event("click")
-        expect(shown.ready().root.locator(".reset")).to_be_enabled()

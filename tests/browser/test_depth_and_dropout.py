@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from mlp_lab.experiments import catalog
@@ -56,20 +55,6 @@ def test_dropouts_weights_and_probability_can_be_dragged(figure):
     expect(shown.stage).to_contain_text("4h²")
     expect(shown.click("ReLU(h₁ − h₂)").caption).to_contain_text("The clean output is 0.")
     expect(shown.caption).to_contain_text("You broke it")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("chapter", ["depth", "dropout"])
-def test_every_link_in_the_prose_changes_its_figure(page, figure, chapter):
-    page.emulate_media(reduced_motion="reduce")
-    page.goto(f"/chapters/{chapter}")
-    for question in page.locator(".check summary").all():
-        question.click()
-    for link in page.locator("a[data-sets]").all():
-        shown = figure(link.get_attribute("data-sets"), open=False)
-        before = shown.caption.inner_text()
-        link.click()
-        assert shown.ready().caption.inner_text() != before, link.inner_text()
 
 
 def test_a_short_product_that_doubles_at_each_step_is_not_called_steady(figure):

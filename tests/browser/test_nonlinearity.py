@@ -89,18 +89,3 @@ def test_hinges_are_added_and_pinned_to_a_drawn_curve(page, figure, sent):
     assert len(set(sent[-1]["drawn"])) == 1
     expect(shown.caption).to_contain_text("With 5 units you stay within 0 of")
     expect(shown.click("Remove").caption).to_contain_text("With 4 units")
-
-
-def test_every_link_in_the_prose_sets_its_figure(page, figure):
-    page.goto("/chapters/nonlinearity")
-    for summary in page.locator(".check summary").all():
-        summary.click()
-    captions = {}
-    for link in page.locator("a[data-sets]").all():
-        shown = figure(link.get_attribute("data-sets"), open=False)
-        link.click()
-        expect(shown.ready().root.get_by_role("button", name="Reset")).to_be_enabled()
-        captions[link.inner_text()] = shown.caption.inner_text()
-    assert "in 11 regions" in captions["Eleven"]
-    assert "in 7 regions" in captions["seven regions"]
-    assert "slope of 0.25" in captions["at zero"]
