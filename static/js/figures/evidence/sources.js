@@ -45,7 +45,7 @@ export function sources(scene) {
     ${state.file ? nothing : [choice(SOURCES, state.data, pickSource), control("interaction")]}
     ${dropZone(scene, {
       label: "Or drop your own prices or returns",
-      hint: "A column for each asset, or date, asset, return. Nothing is stored.",
+      hint: "A column for each asset, or date, asset, return. The server keeps no copy.",
       resets: FRESH,
     })}
   </div>
