@@ -286,3 +286,11 @@ def test_any_text_is_read_or_refused(rows, separator):
         return
     assert table.frame.shape == table.text.shape == (table.report.rows, len(table.report.columns))
     assert table.report.rows >= 1
+
+
+def test_a_wide_table_is_split_wherever_its_sample_ends():
+    row = ",".join(["1234.5"] * 100)
+    for padding in range(95, 104):  # For some, the sample ends inside a line's first cell.
+        header = ",".join(f"c{place:05}" for place in range(100)) + "x" * padding
+        table = read_table("\n".join([header, *[row] * 60]).encode())
+        assert table.frame.shape == (60, 100)

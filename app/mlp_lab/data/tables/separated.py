@@ -27,6 +27,8 @@ def separated(content: bytes, encoding: CodePage | None = None) -> Source:
     if re.match(r'\s*(\{\s*"|\[\s*[\[{]|<[!?a-z]|%PDF)', start) or re.search("[\1-\7]", start):
         raise UnreadableError("This is not a table of rows and columns. Save it as CSV or xlsx.")
     sample = start.split("\n")
+    if len(start) == SAMPLED_CHARACTERS:  # The last line is cut short, maybe to a single value.
+        sample = sample[:-1] or sample
     notes = [code_page_note(text, encoding)] if encoding else []
     candidates = [each for each in SEPARATORS if each in start]
     separator = max(candidates, key=lambda each: regularity(sample, each), default="")
