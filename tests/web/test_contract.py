@@ -94,7 +94,7 @@ def api():
     """The real application, except that it refuses long work, so that fuzzing can try more."""
     app = create_app()
     with pytest.MonkeyPatch.context() as patch, TestClient(app) as client:
-        patch.setattr(cost, "LIMIT", cost.Cost(seconds=0.25, bytes=2e8))
+        patch.setattr(cost, "LIMIT", cost.Cost(seconds=0.25, bytes=2e8, reply_bytes=5e7))
         yield schemathesis.openapi.from_dict(app.openapi()), client
 
 
