@@ -16,4 +16,5 @@ export default {
   ],
   draw: (scene) => workflow(scene),
   caption,
+  previewCaption: caption,
 };

@@ -8,7 +8,7 @@ import { cut, noteList } from "./table/shared.js";
 import { caption, MLP_SETTINGS, STEPS, stageOf, view, workflow } from "./table/workflow.js";
 
 const SKEWED = 1;
-const ABOUT_TARGET = { log_target: false, task: "auto", line: null, vary: null };
+const ABOUT_TARGET = { log_target: false, task: "auto", line: null, vary: null, dragged: null };
 const NEW_FILE = {
   ...ABOUT_TARGET,
   target: null,
@@ -130,20 +130,24 @@ function firstFile(scene) {
   return dropZone({ ...scene, set }, { resets: NEW_FILE });
 }
 
+/** @param {Scene} scene */
+function ownCaption(scene) {
+  if (isStale(scene)) return "";
+  return scene.result.target
+    ? caption(scene)
+    : "Check how each column was read, then choose the one to predict.";
+}
+
 /** @type {Definition} */
 export default {
   controls: ["log_target", "split", "seed"],
   more: ["task", "standardize", "center_target", ...MLP_SETTINGS, "folds"],
   start: { log_target: true },
   view: view("compare"),
-  aboutFile: ["compare", "task", "split", "group_by", "log_target", "line", "vary"],
+  aboutFile: ["compare", "task", "split", "group_by", "log_target", "line", "vary", "dragged"],
   draw: (scene) =>
     html`<div class="intake">${firstFile(scene)} ${isStale(scene) ? nothing : [targetPicker(scene), groupPicker(scene)]}</div>
       ${body(scene)}`,
-  caption(scene) {
-    if (isStale(scene)) return "";
-    return scene.result.target
-      ? caption(scene)
-      : "Check how each column was read, then choose the one to predict.";
-  },
+  caption: ownCaption,
+  previewCaption: ownCaption,
 };

@@ -3,6 +3,8 @@
 
 /** Narrower than any phone: the figure is hidden, or its window is in mid-change. */
 const LEAST_WIDTH = 200;
+/** For a figure that loads while it is hidden, as when the slides have moved on. */
+const UNKNOWN_WIDTH = 720;
 
 /**
  * Rounded down, or panels that fill a row would wrap. `clientWidth` may round up.
@@ -13,7 +15,7 @@ const widthOf = (root) =>
 
 /** @param {Host} figure */
 export function followWidth(figure) {
-  figure.width = widthOf(figure.root);
+  figure.width = widthOf(figure.root) || UNKNOWN_WIDTH;
   new ResizeObserver(() => {
     const width = widthOf(figure.root);
     if (width === figure.width || width < LEAST_WIDTH) return;

@@ -195,7 +195,7 @@ export class Figure {
   /** @type {(path: string, options?: Schema) => unknown} */
   control = (path, options) => {
     const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
-    if (options?.title) this.#retitled[path] = schema;
+    if (options?.title) this.#retitled[path] = { title: options.title };
     const when = schema["x-when"];
     const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
     if (when && !when.values.includes(sibling)) return undefined;

@@ -2,11 +2,21 @@
 /** @import {Schema} from "./types.js" */
 
 const PATH = String.raw`[a-z_]\w*(?:\.\w+|\[\d+\])*`;
-/** Quoted text is the reader's own, and is matched only so that it is left alone. */
-const MENTION = new RegExp(`“[^”]*”|(?<=^|[.?] )(${PATH}): |\`(${PATH})\``, "g");
+const MENTION = new RegExp(
+  [
+    "“[^”]*”", // The reader's own text, matched only so that it is left alone.
+    `(?<=^|[.?] )(${PATH}): `,
+    `\`(${PATH})\``,
+    // A request that costs too much ends in a list: "Lower epochs or hidden, or raise batch_size."
+    `(?<=\\. Lower (?:[^.]* )?)(?<!the )(${PATH})`,
+  ].join("|"),
+  "g",
+);
 
 /** @param {string} name */
 const inWords = (name) => name.replaceAll("_", " ");
+/** @param {string} name */
+const capitalized = (name) => inWords(name[0].toUpperCase() + name.slice(1));
 
 /**
  * The label of the field at a path, with any place inside it counted from one.
@@ -19,22 +29,24 @@ function labelOf(path, fields) {
   const field = known.find((each) => isWithin(path, each));
   if (!field) {
     const isGroup = known.some((each) => isWithin(each, path));
-    return isGroup ? inWords(path[0].toUpperCase() + path.slice(1)) : undefined;
+    return isGroup ? capitalized(path) : undefined;
   }
   const inside = [...path.slice(field.length).matchAll(/\[(\d+)\]|\w+/g)].map(([name, index]) =>
     index ? `item ${Number(index) + 1}` : inWords(name),
   );
-  return [fields[field].title, ...inside].join(", ");
+  const { title = capitalized(field) } = { ...fields[field], ...fields[field].anyOf?.[0] };
+  return [title, ...inside].join(", ");
 }
 
 /**
- * `detail` with a label in place of each path that begins a sentence or stands in backticks.
+ * `detail` with a label in place of each field's path.
  * @type {(detail: string, fields: Record<string, Schema>) => string}
  */
 export const labeled = (detail, fields) =>
-  detail.replace(MENTION, (text, leading, mentioned) => {
-    if (leading === "body") return "The request ";
-    const label = (leading ?? mentioned) && labelOf(leading ?? mentioned, fields);
+  detail.replace(MENTION, (text, subject, named, listed) => {
+    if (subject === "body") return "The request: ";
+    const path = subject ?? named ?? listed;
+    const label = path && labelOf(path, fields);
     if (!label) return text;
-    return leading ? `${label}: ` : `“${label}”`;
+    return subject ? `${label}: ` : `“${label}”`;
   });

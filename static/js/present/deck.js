@@ -69,8 +69,8 @@ export class Deck {
     /** @param {string} selector */
     const place = (selector) => /** @type {Element} */ (this.element.querySelector(selector));
     const loans = [
-      borrow(slide.root, place(".slide")),
-      ...slide.prompt.map((each) => borrow(each, place(".prompt"))),
+      borrow(slide.root, place(":scope > .slide")),
+      ...slide.prompt.map((each) => borrow(each, place(".asking > .prompt"))),
     ];
     this.#loans = loans;
     this.focus();

@@ -24,13 +24,13 @@ const SETTINGS = {
 };
 
 /** Keep each finished result, for as long as the table and the target stay. @param {Scene} scene */
-export function remember({ result, shown, local }) {
+export function remember({ result, shown, memory }) {
   if (!result.verdict) return;
   const subject = [shown.file, result.target, result.task];
-  if (!same(local.subject, subject)) Object.assign(local, { subject, attempts: [] });
+  if (!same(memory.subject, subject)) Object.assign(memory, { subject, attempts: [] });
   const settings = Object.fromEntries(Object.keys(SETTINGS).map((key) => [key, shown[key]]));
-  if (local.attempts.some((/** @type {any} */ each) => same(each.settings, settings))) return;
-  local.attempts.push({ settings, ...deciding(result), log_scores: result.log_scores });
+  if (memory.attempts.some((/** @type {any} */ each) => same(each.settings, settings))) return;
+  memory.attempts.push({ settings, ...deciding(result), log_scores: result.log_scores });
 }
 
 /** @type {(settings: Record<string, any>, first: Record<string, any>) => string} */
@@ -46,9 +46,9 @@ function difference(settings, first) {
 }
 
 /** @param {Scene} scene */
-export function attempts({ local, shown, set }) {
+export function attempts({ memory, shown, set }) {
   /** @type {any[]} */
-  const all = local.attempts ?? [];
+  const all = memory.attempts ?? [];
   if (!all.length) return nothing;
   // With the log on in some attempts and off in others, only the log RMSE compares them.
   const inLogs =

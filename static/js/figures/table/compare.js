@@ -2,6 +2,7 @@
 /** @import {Scene} from "../../kit/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { linePath, panel, probe, readout, xAxis } from "../../kit/chart.js";
+import { verdict } from "../../kit/caption.js";
 import { attempts } from "./attempts.js";
 import {
   CONTENDERS,
@@ -118,11 +119,11 @@ export default {
   },
   ready: (result) => "linear" in deciding(result).scores,
   draw: (scene) => html`${pair(scene, means(scene), closeUp(scene))} ${attempts(scene)}`,
-  caption({ result: { verdict, fold_scores, validation, giveaways } }) {
-    if (!verdict)
+  caption(scene) {
+    const { verdict: judgment, fold_scores, validation, giveaways } = scene.result;
+    if (!judgment)
       return `${fold_scores.mlp?.length ?? 0} of ${validation.train_rows.length} folds are done.`;
-    const title = giveaways.length ? "Too good to trust" : OUTCOMES[verdict.outcome];
-    return html`<strong class="verdict" data-outcome=${verdict.outcome}>${title}</strong>
-      ${verdict.reason}`;
+    const label = giveaways.length ? "Too good to trust" : OUTCOMES[judgment.outcome];
+    return verdict(scene, { ...judgment, label });
   },
 };

@@ -18,7 +18,7 @@ function position(scene) {
   const curve = curves.find(({ column }) => column === scene.state.vary) ?? curves[0];
   if (!curve) return { example };
   const key = `${example.line} ${curve.column}`;
-  const wanted = scene.local.dragged?.key === key ? scene.local.dragged.value : curve.value;
+  const wanted = scene.state.dragged?.key === key ? scene.state.dragged.value : curve.value;
   const distances = curve.values.map((/** @type {number} */ value) => Math.abs(value - wanted));
   return { example, curve, key, wanted, index: distances.indexOf(Math.min(...distances)) };
 }
@@ -26,7 +26,7 @@ function position(scene) {
 /** @param {Scene} scene */
 function whatIf(scene) {
   const { example, curve, key, wanted, index } = position(scene);
-  const { width, local, redraw } = scene;
+  const { width, set } = scene;
   const { values, predictions } = curve;
   const names = Object.keys(MODELS);
   const all = [example.actual, ...names.flatMap((name) => predictions[name])];
@@ -61,10 +61,7 @@ function whatIf(scene) {
         at: [wanted, y.domain()[0]],
         along: "x",
         step: [step, 1],
-        move(value) {
-          local.dragged = { key, value };
-          redraw();
-        },
+        move: (value) => set({ dragged: { key, value } }),
       })}`,
   );
 }

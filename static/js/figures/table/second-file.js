@@ -3,7 +3,6 @@
 import { html, nothing } from "../../../vendor/draw.js";
 import { dropZone } from "../../kit/drop-zone.js";
 import { count } from "../../kit/format.js";
-import { download } from "../../kit/share.js";
 import { same } from "../../kit/state.js";
 import { cut, MODELS, noteList } from "./shared.js";
 
@@ -11,14 +10,14 @@ import { cut, MODELS, noteList } from "./shared.js";
 const isCurrent = ({ state, shown }) =>
   Object.keys(shown).every((key) => same(state[key], shown[key]));
 
-/** @type {(text: string, name: string) => () => void} */
-const save = (text, name) => () => download(new Blob([text], { type: "text/csv" }), name);
+/** @param {string} text */
+const asFile = (text) => () => new Blob([text], { type: "text/csv" });
 
 /** @param {string[]} cells */
 const row = ([key, value]) => html`<tr><th>${cut(key, 24)}</th><td>${cut(value, 24)}</td></tr>`;
 
 /** @param {Scene} scene */
-function delivery({ result, control }) {
+function delivery({ result, control, downloadButton }) {
   const { csv, full_csv, first_rows, model, rows, notes, warnings } = result.predictions;
   const extras = result.task === "classification" ? "all columns and probabilities" : "all columns";
   return html`<div class="delivery">
@@ -27,8 +26,8 @@ function delivery({ result, control }) {
         ${count(result.rows, "row")} of the first file.</p>
       ${warnings.length ? html`<p class="warning"><b>Check before you use these.</b> ${warnings.join(" ")}</p>` : nothing}
       <div class="beneath transport">${control("predict_with", { labels: { mlp: "MLP" } })}
-        <button class="primary" @click=${save(csv, "predictions.csv")}>Download the CSV</button>
-        ${full_csv ? html`<button @click=${save(full_csv, "predictions-full.csv")}>Download with ${extras}</button>` : nothing}
+        ${downloadButton({ label: "Download the CSV", name: "predictions.csv", make: asFile(csv), isPrimary: true })}
+        ${full_csv ? downloadButton({ label: `Download with ${extras}`, name: "predictions-full.csv", make: asFile(full_csv) }) : nothing}
       </div>
       ${noteList(notes)}</div>
   </div>`;

@@ -20,6 +20,7 @@ export const view = (stage) => ({
   stage: { title: "Step", enum: Object.keys(STEPS), default: stage },
   line: { default: null },
   vary: { default: null },
+  dragged: { default: null },
 });
 
 /** @param {Scene} scene */
