@@ -76,7 +76,11 @@ def test_the_files_of_a_closed_tab_are_deleted(page, with_file):
 def test_what_is_too_long_for_a_link_is_kept_and_named(page, figure):
     shown = figure("dropout-expectation")
     layers = [
-        {"weights": [[n / 701, 1 / 3] for n in range(300)], "bias": [0] * 300, "activation": "relu"},
+        {
+            "weights": [[n / 701, 1 / 3] for n in range(300)],
+            "bias": [0] * 300,
+            "activation": "relu",
+        },
         {"weights": [[1 / 300] * 300], "bias": [0], "activation": "identity"},
     ]
     page.evaluate(

@@ -73,7 +73,8 @@ def test_a_reader_takes_a_file_from_the_drop_zone_to_predictions(page, figure, a
     expect(own.stage).to_contain_text("6 rows, 5 columns")
     own.field("Column to predict").select_option("price")
     expect(own.root.get_by_role("alert")).to_contain_text("too few rows")
-    expect(own.click("Remove few.csv").agree().stage).to_contain_text("2,930 rows")
+    own.root.get_by_role("button", name="Remove few.csv").click()
+    expect(own.agree().stage).to_contain_text("2,930 rows")
 
 
 def test_a_reader_switches_off_grouped_folds_and_declares_that_row_order_is_time(figure):

@@ -24,7 +24,7 @@ def test_no_verdict_while_a_run_trains_or_after_it_is_stopped(page, figure):
 def test_an_old_verdict_is_withdrawn_while_the_next_is_awaited(page, figure):
     shown, held = figure("width"), []
     page.route("**/api/v1/width", lambda route: held.append(route), times=1)
-    page.get_by_label("Next seed").click()
+    shown.field("Activation").select_option("identity")
     expect(shown.caption.locator(".verdict")).to_have_text("No verdict yet")
     held[0].continue_()
     expect(shown.ready().caption.locator(JUDGED)).to_have_count(1)

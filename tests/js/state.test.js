@@ -6,7 +6,10 @@ const PAGE = "http://lab.test/lab";
 
 test("a change by path copies what it touches", () => {
   const state = { init: { scheme: "normal", std: 1 }, seed: 0 };
-  assert.deepEqual(changed(state, { "init.std": 2 }), { init: { scheme: "normal", std: 2 }, seed: 0 });
+  assert.deepEqual(changed(state, { "init.std": 2 }), {
+    init: { scheme: "normal", std: 2 },
+    seed: 0,
+  });
   assert.equal(state.init.std, 1);
   assert.deepEqual(changed({ init: null }, { "init.std": 2 }), { init: { std: 2 } });
 });
@@ -35,6 +38,9 @@ test("every kind of value comes back from a link as it went in", () => {
 
 test("a figure writes only its own part of the address", () => {
   const address = `${PAGE}?width.seed=1&width.noise=2&depth.seed=5#width`;
-  const url = withQuery(address, "width.", ["seed", "noise", "hidden"], { seed: 3, hidden: [4, 2] });
+  const url = withQuery(address, "width.", ["seed", "noise", "hidden"], {
+    seed: 3,
+    hidden: [4, 2],
+  });
   assert.equal(url.href, `${PAGE}?width.seed=3&depth.seed=5&width.hidden=[4,2]#width`);
 });

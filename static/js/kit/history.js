@@ -2,11 +2,14 @@
 import { visitId } from "./tab-storage.js";
 
 let written = new URL(location.href);
+/** Once the page is hidden for good, the current entry may already be the next page's. */
+let hasLeft = false;
 /** @type {(() => void)[]} */
 const leaving = [];
 
 /** Change the address without adding an entry. @param {URL} url */
 export function writeAddress(url) {
+  if (hasLeft) return;
   history.replaceState({ visit: visitId() }, "", url);
   written = url;
 }
@@ -31,7 +34,13 @@ export function pushAddress(url) {
   return left;
 }
 
-addEventListener("pagehide", saveAll);
+addEventListener("pagehide", () => {
+  hasLeft = true;
+  saveAll();
+});
+addEventListener("pageshow", () => {
+  hasLeft = false;
+});
 // A phone may discard a tab in the background without a "pagehide".
 document.addEventListener("visibilitychange", () => document.hidden && saveAll());
 

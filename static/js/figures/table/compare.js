@@ -1,8 +1,8 @@
 // Step 4: the models on the same folds.
 /** @import {Scene} from "../../kit/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
-import { linePath, panel, probe, readout, xAxis } from "../../kit/chart.js";
 import { verdict } from "../../kit/caption.js";
+import { linePath, panel, probe, readout, xAxis } from "../../kit/chart.js";
 import { attempts } from "./attempts.js";
 import {
   CONTENDERS,
