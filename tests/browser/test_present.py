@@ -169,6 +169,16 @@ def test_the_playground_plays_and_says_what_its_code_leaves_out(page, deck, in_c
     page.wait_for_url(re.compile(r"present=playground.*seed=5(?!.*checkpoint)"))
 
 
+def test_a_hidden_playground_pauses(page, deck):
+    page.goto("/playground?preset=overfit&present")
+    ready(deck, "playground")
+    press(page, "PageDown", "PageDown")
+    pause = deck.get_by_role("button", name="Pause", include_hidden=True)
+    expect(pause).to_have_count(1)
+    press(page, "b")
+    expect(pause).to_have_count(0)
+
+
 def test_the_join_page_gives_the_address_or_says_why_there_is_none(page, request):
     page.goto("/join")
     expect(page.locator(".invitation")).to_contain_text("mlp-lab --classroom")

@@ -73,6 +73,27 @@ def test_the_files_of_a_closed_tab_are_deleted(page, with_file):
     assert stored_files(later, 0)
 
 
+def test_a_large_value_is_replaced_whole_and_old_visits_give_way(page, figure):
+    figure("one-unit")
+    kept = page.evaluate(
+        """async () => {
+          const { keep, recall } = await import("/static/js/kit/tab-storage.js");
+          await keep("run", "a".repeat(600e3));
+          const storing = keep("run", "b".repeat(600e3));
+          const meanwhile = sessionStorage.getItem("kept:run");
+          await storing;
+          const isReplacedLast = meanwhile !== sessionStorage.getItem("kept:run");
+          await Promise.all([keep("run", "c".repeat(600e3)), keep("run", "latest")]);
+          const allowed = [];
+          for (let visit = 0; visit < 30; visit++)
+            allowed.push(await keep(`visit:${visit}/run`, "d".repeat(400e3)));
+          return [isReplacedLast, await recall("run"), allowed.every(Boolean)];
+        }"""
+    )
+    assert kept == [True, "latest", True]
+    assert stored_files(page, 0)
+
+
 def test_what_is_too_long_for_a_link_is_kept_and_named(page, figure):
     shown = figure("dropout-expectation")
     layers = [

@@ -40,7 +40,7 @@ export function dropZone({ state, set, local, redraw }, options = {}) {
   const {
     field = "file",
     label = "Drop your table here, or choose a file",
-    hint = "CSV, TSV or xlsx, up to 50 MB. Nothing is stored.",
+    hint = "CSV, TSV or xlsx, up to 50 MB. The server keeps no copy.",
     resets = {},
   } = options;
   /** @type {File | null} */

@@ -5,6 +5,7 @@
 import { deleteFile, loadFile, storeFile } from "./file-store.js";
 
 const KEPT = "kept:";
+const VISIT = "visit:";
 const LAST_USED = "file-last-used:";
 const FILE_ID = /(?<=\{"storedFile":")[\d-]+/g;
 /** sessionStorage holds about 5 MB in all, so a longer text than this is stored as a file. */
@@ -14,6 +15,11 @@ const RENEW_MS = 600e3;
 
 /** @type {WeakMap<Blob, string>} */
 const fileIds = new WeakMap();
+/** @type {Set<string>} */
+const storedIds = new Set();
+/** Which call of `keep` wrote each key, so that a slow one never overwrites a later one. @type {Map<string, number>} */
+const keptBy = new Map();
+let calls = 0;
 
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -27,6 +33,7 @@ const idsInUse = () =>
 
 /** @param {string} id */
 async function discard(id) {
+  storedIds.delete(id);
   localStorage.removeItem(LAST_USED + id);
   await deleteFile(id);
 }
@@ -47,16 +54,40 @@ async function parse(text) {
   for (const id of new Set(idsIn(text))) {
     files.set(id, await loadFile(id));
     fileIds.set(files.get(id), id);
+    storedIds.add(id);
   }
   return JSON.parse(text, (_, part) => files.get(part?.storedFile) ?? part);
 }
 
+/** @type {(id: string, file: Blob) => Promise<void>} */
+async function store(id, file) {
+  localStorage.setItem(LAST_USED + id, String(Date.now()));
+  await storeFile(id, file);
+  storedIds.add(id);
+}
+
+/** When the storage is full, what earlier visits kept gives way, largest first. @type {(key: string, text: string) => void} */
+function setItem(key, text) {
+  try {
+    sessionStorage.setItem(KEPT + key, text);
+  } catch (error) {
+    const [largest] = Object.entries(sessionStorage)
+      .filter(([other]) => other.startsWith(KEPT + VISIT) && !other.startsWith(KEPT + visitKey("")))
+      .sort(([, a], [, b]) => b.length - a.length);
+    if (!largest) throw error;
+    sessionStorage.removeItem(largest[0]);
+    setItem(key, text);
+  }
+}
+
 /**
- * Keep any JSON value, which may hold files at any depth. `undefined` forgets the key.
+ * Keep any JSON value, which may hold files at any depth. `undefined` forgets the key. The old value
+ * stays until the new one's files are stored. With no new files, the value is kept at once.
  * Resolves to whether the browser allowed it: an embedded page may be denied storage.
  * @type {(key: string, value: unknown) => Promise<boolean>}
  */
 export async function keep(key, value) {
+  const call = ++calls;
   try {
     /** @type {Map<string, Blob>} */
     const files = new Map();
@@ -64,13 +95,19 @@ export async function keep(key, value) {
     if (text.length > LONGEST_TEXT) {
       text = serialize({ asFile: new Blob([text]), holds: [...files.values()] }, files);
     }
+    const added = [...files].filter(([id]) => !storedIds.has(id));
+    if (added.length) await Promise.all(added.map(([id, file]) => store(id, file)));
+
     const before = idsIn(sessionStorage.getItem(KEPT + key));
-    if (value === undefined) sessionStorage.removeItem(KEPT + key);
-    else sessionStorage.setItem(KEPT + key, text);
-    const dropped = before.filter((id) => !files.has(id) && !idsInUse().includes(id));
-    const added = [...files].filter(([id]) => !localStorage.getItem(LAST_USED + id));
-    for (const [id] of added) localStorage.setItem(LAST_USED + id, String(Date.now()));
-    await Promise.all([...dropped.map(discard), ...added.map(([id, file]) => storeFile(id, file))]);
+    if (call > (keptBy.get(key) ?? 0)) {
+      keptBy.set(key, call);
+      if (value === undefined) sessionStorage.removeItem(KEPT + key);
+      else setItem(key, text);
+    }
+    const inUse = idsInUse();
+    await Promise.all(
+      [...before, ...files.keys()].filter((id) => !inUse.includes(id)).map(discard),
+    );
     return true;
   } catch {
     return false;
@@ -98,7 +135,7 @@ export function visitId() {
 }
 
 /** A key that belongs to this visit, so that what was kept never overrides a link. @param {string} name */
-export const visitKey = (name) => `${visitId()}/${name}`;
+export const visitKey = (name) => `${VISIT}${visitId()}/${name}`;
 
 /** Mark this tab's files as in use for as long as it is open, and delete those of closed tabs. */
 export async function sweepFiles() {
