@@ -173,10 +173,15 @@ def test_a_hidden_playground_pauses(page, deck):
     page.goto("/playground?preset=overfit&present")
     ready(deck, "playground")
     press(page, "PageDown", "PageDown")
-    pause = deck.get_by_role("button", name="Pause", include_hidden=True)
-    expect(pause).to_have_count(1)
+    shown = deck.locator("figure")
+    expect(shown).not_to_have_attribute("data-epoch", "0")
     press(page, "b")
-    expect(pause).to_have_count(0)
+    page.wait_for_timeout(1000)  # A frame may still be on its way.
+    epoch = shown.get_attribute("data-epoch")
+    page.wait_for_timeout(500)
+    assert shown.get_attribute("data-epoch") == epoch
+    press(page, "b")
+    expect(shown).not_to_have_attribute("data-epoch", epoch)
 
 
 def test_the_join_page_gives_the_address_or_says_why_there_is_none(page, request):

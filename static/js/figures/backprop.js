@@ -90,7 +90,7 @@ export default {
   controls: ["activation", "l2", "learning_rate"],
   more: ["nudge", "x", "target", ...PARAMETERS],
   view: {
-    step: { title: "Step", type: "integer", default: 0 },
+    step: { title: "Step", type: "integer", minimum: 0, maximum: UPDATE, default: 0 },
     fitted: { title: "The parameters that the last update gave", type: "array", default: [] },
   },
   tries: [

@@ -2,7 +2,7 @@
 /** @import {Figure} from "../kit/figure.js" */
 /** @import {Host} from "../kit/types.js" */
 /** @import {Playground} from "../playground/playground.js" */
-import { STEPS as SWEEP } from "../figures/backprop/steps.js";
+import { range } from "../../vendor/draw.js";
 
 /** Pictures too full for one screen. The style sheet says what each part shows. @type {Record<string, string[]>} */
 const PARTS = {
@@ -15,7 +15,7 @@ export const partsOf = (name) => PARTS[name] ?? [];
 
 /** The field that holds the step, and its values. @type {Record<string, (figure: Figure) => [string, unknown[]]>} */
 const STEPS = {
-  backprop: () => ["step", [...SWEEP.keys(), SWEEP.length]],
+  backprop: ({ fields }) => ["step", range(fields.step.maximum + 1)],
   "house-prices": ({ fields }) => ["stage", fields.stage.enum],
 };
 
