@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
+from statsmodels.discrete.discrete_model import Logit
 
 from mlp_lab.experiments.calibration import EXPERIMENT as CALIBRATION
 from mlp_lab.experiments.calibration import by_hand, platt, reliability
@@ -87,14 +87,12 @@ def test_recalibrated_noise_is_a_coin_toss(seed):
     np.testing.assert_allclose([mended.said, mended.happened], 0.5, atol=0.08)
 
 
-def test_platt_scaling_matches_scikit_learn():
+def test_platt_scaling_matches_statsmodels():
     random = np.random.default_rng(0)
     logits = random.normal(1, 4, 500)
     outcomes = (random.logistic(size=500) < 0.3 * logits - 0.5).astype(float)
-    oracle = LogisticRegression(C=1e12, tol=1e-9).fit(logits[:, None], outcomes)
-    assert platt(logits, outcomes) == pytest.approx(
-        (*oracle.coef_[0], *oracle.intercept_), abs=2e-3
-    )
+    oracle = Logit(outcomes, np.column_stack([logits, np.ones(500)])).fit(disp=False)
+    assert platt(logits, outcomes) == pytest.approx(tuple(oracle.params), abs=2e-3)
 
 
 def test_brier_score_by_hand():

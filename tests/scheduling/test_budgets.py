@@ -61,8 +61,7 @@ def test_clients_that_do_not_read_are_dropped_to_keep_within_the_budget(monkeypa
     monkeypatch.setattr(Jobs, "remember", lambda *_: None)
     app = create_app()
 
-    async def deaf_client(seed):
-        arriving = asyncio.Queue()
+    async def deaf_client(seed, arriving):
         body = json.dumps({"epochs": 9000, "seed": seed}).encode()
         arriving.put_nowait({"type": "http.request", "body": body})
         scope = {"type": "http", "method": "POST", "path": "/api/v1/boundary", "query_string": b""}
@@ -76,16 +75,17 @@ def test_clients_that_do_not_read_are_dropped_to_keep_within_the_budget(monkeypa
 
     async def visit():
         jobs = app.state.jobs = Jobs(LargeResults())
-        clients = [asyncio.create_task(deaf_client(seed)) for seed in range(6)]
+        queues = [asyncio.Queue() for _ in range(6)]
+        clients = [asyncio.create_task(deaf_client(*each)) for each in enumerate(queues)]
         ending = asyncio.as_completed(clients, timeout=30)
         for _ in range(4):
             await next(ending)
         assert len(jobs.replies.held) == 2
-        for client in clients:
-            client.cancel()
+        for arriving in queues:
+            arriving.put_nowait({"type": "http.disconnect"})
         await asyncio.wait(clients)
         clients.clear()
-        del client, ending
+        del ending
         await asyncio.sleep(0.01)
         assert jobs.replies.held == {}
         assert tracemalloc.get_traced_memory()[0] < SIZE, "no garbage collection is needed"

@@ -48,7 +48,7 @@ def logistic(x: Array, y: Array, classes: int, seed: int) -> Fitting:
 
     sample = tuning_rows(len(x), seed)
     freedom = yield from best_freedom(x[sample], y[sample])
-    model = LogisticRegression(C=freedom)
+    model = penalize(LogisticRegression(), freedom)
     yield from descend(model, x, y)
     return lambda x: probabilities(model, x, classes)
 
@@ -64,11 +64,17 @@ def best_freedom(x: Array, y: Array) -> Generator[float, None, float]:
         return 1
     model, losses = LogisticRegression(tol=1e-3), []
     for freedom in LOGISTIC_FREEDOMS:
-        yield from descend(model.set_params(C=freedom), x[fitting], y[fitting])
+        yield from descend(penalize(model, freedom), x[fitting], y[fitting])
         with scikit.quietly():
             guess = model.predict_proba(x[judging])
             losses.append(log_loss(y[judging], guess, labels=model.classes_))
     return LOGISTIC_FREEDOMS[int(np.argmin(losses))]
+
+
+def penalize(model: "LogisticRegression", freedom: float) -> "LogisticRegression":
+    """scikit-learn 1.10 replaces `C` by its inverse, `alpha`."""
+    setting = {"alpha": 1 / freedom} if "alpha" in model.get_params() else {"C": freedom}
+    return model.set_params(**setting)
 
 
 def descend(model: "LogisticRegression", x: Array, y: Array) -> Generator[float, None, None]:
