@@ -54,6 +54,17 @@ def test_a_file_outlasts_reload_and_back_but_never_joins_a_link(page, figure, wi
     expect(with_file.ready().stage).to_contain_text("flats.csv")
 
 
+def test_a_refused_file_can_still_be_mended_after_a_reload(page, figure, allowed_errors):
+    allowed_errors.append("422")
+    shown = figure("own-table", "compare=false")
+    shown.root.locator("input[type=file]").first.set_input_files({**FILE, "buffer": b"a,b\n"})
+    expect(shown.root.locator(".problem")).to_contain_text("flats.csv: ")
+    assert stored_files(page, 1)
+    page.reload()
+    expect(shown.root.get_by_role("button", name="Remove flats.csv")).to_be_visible()
+    expect(shown.root.locator(".problem")).to_contain_text("flats.csv: ")
+
+
 def test_a_button_asks_before_it_removes_a_file(page, with_file):
     with_file.click("Reset")
     expect(page.get_by_role("dialog")).to_contain_text("flats.csv")

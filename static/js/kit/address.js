@@ -19,6 +19,7 @@ const AND = new Intl.ListFormat("en");
  * @property {string} query What the link said that began this visit.
  * @property {Changes} [changes] Where the reader left the figure, before a reload or Back.
  * @property {State} [memory]
+ * @property {State} [answered] The last request that was answered, if a later one was refused.
  */
 
 /** @type {(name: string) => Promise<Arrival>} */
@@ -62,11 +63,13 @@ export class Address {
   }
 
   #save() {
-    const { state, fields, memory, isAtStart } = this.figure;
+    const { state, fields, memory, isAtStart, answer, phase } = this.figure;
     const { page, key, query } = this.#arrival;
     const paths = differences(state, this.opening, Object.keys(fields));
     const changes = Object.fromEntries(paths.map((path) => [path, valueAt(state, path) ?? null]));
-    keep(key, { query, changes, memory });
+    const isOfUse = answer && filesIn(answer.body).every(([field, file]) => state[field] === file);
+    const answered = phase === "error" && isOfUse ? answer.body : undefined;
+    keep(key, { query, changes, memory, answered });
     // Present mode may have moved on to another chapter.
     if (location.pathname !== page) return;
     writeAddress(this.#fit(location.href, this.prefix, isAtStart ? {} : this.#linked).link);

@@ -13,6 +13,7 @@ import { frame } from "./frame.js";
 import { Latest } from "./latest.js";
 import { labeled } from "./messages.js";
 import { changed, same, valueAt } from "./state.js";
+import { transport } from "./transport.js";
 
 /** An old verdict may stand this long while its successor is on its way, so that a drag does not flicker. */
 const OVERDUE_MS = 450;
@@ -72,7 +73,12 @@ export class Figure {
         this.#stopWaiting();
         this.#enter(isLatest ? "ready" : "working");
       },
-      error: (error) => this.#enter("error", error.message),
+      error: (error) => {
+        this.#enter("error", error.message);
+        if (!this.answer && filesIn(this.state).length) {
+          this.#recover(arrival.answered ?? this.body(this.start));
+        }
+      },
     });
     this.instantRequests = new Latest(endpoint, {
       progress: () => {},
@@ -109,6 +115,17 @@ export class Figure {
     this.#enter("working");
     this.requests.ask(this.body());
     this.#askInstantly();
+  }
+
+  /**
+   * The controls that mend a refused file are part of the picture. After a reload there is no
+   * picture, so the request that drew the last one is run again.
+   * @param {State} body
+   */
+  async #recover(body) {
+    const result = await transport.run(this.description.endpoint, body).catch(() => undefined);
+    if (result) this.answer ??= { body, result };
+    this.redraw();
   }
 
   #askInstantly() {
