@@ -25,6 +25,14 @@ POOR_TICKS = """(stage) => [...stage.querySelectorAll(".axis")].flatMap((axis) =
     return isBeside || Math.abs(box.bottom - other.bottom) > 11 ? [] : `${text} overlaps`;
   });
 })"""
+UNSEEN = """{
+  const { observe } = IntersectionObserver.prototype;
+  const seen = new Promise((resolve) => (window.see = resolve));
+  IntersectionObserver.prototype.observe = function (element) {
+    seen.then(() => observe.call(this, element));
+  };
+}"""
+LARGEST_SHIFT = 40  # pixels: a caption may take one line more than was kept, but not two
 
 
 def sideways_scroll(page):
@@ -69,6 +77,81 @@ def test_page_loads_on_a_phone(page, audit, address):
     expect(page.locator(".math:not(:has(.katex))")).to_have_count(0)
     assert sideways_scroll(page) == 0
     audit()
+
+
+def heights(page):
+    page.evaluate("document.fonts.ready")
+    every = "(all) => all.map((root) => [root.dataset.figure, root.offsetHeight])"
+    return dict(page.locator("[data-figure]").evaluate_all(every))
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_no_figure_shifts_the_page_as_it_loads(page, figure, width):
+    """The room that the style sheets keep for a figure is the room that it takes."""
+    page.set_viewport_size({"width": width, "height": 900})
+    page.emulate_media(reduced_motion="reduce")
+    # A figure loads when it is seen, so none is seen until the test says so.
+    page.add_init_script(UNSEEN)
+    shifts = {}
+    for chapter in chapters():
+        page.goto(chapter.address)
+        kept = heights(page)
+        page.evaluate("see()")
+        for name in kept:
+            figure(name, open=False)
+        shifts |= {(chapter.address, name): h - kept[name] for name, h in heights(page).items()}
+    assert {place: shift for place, shift in shifts.items() if abs(shift) > LARGEST_SHIFT} == {}
+
+
+def labels(shown, axis):
+    return (
+        shown.stage.locator(f"[data-axis={axis}]")
+        .first.locator("text:not(.axis-label)")
+        .all_text_contents()
+    )
+
+
+def test_the_ticks_of_a_readers_table_can_be_told_apart_on_a_phone(page, figure):
+    page.set_viewport_size({"width": 360, "height": 740})
+    rows = [f"{1950 + n},{40.68 + 0.14 * n / 69 + n * 7 % 5 / 1e4:.5f}" for n in range(70)]
+    file = {
+        "name": "places.csv",
+        "mimeType": "text/csv",
+        "buffer": "\n".join(["built,latitude", *(rows[n * 37 % 70] for n in range(70))]).encode(),
+    }
+    shown = figure("own-table", "folds=2&networks=1")
+    shown.root.locator("input[type=file]").first.set_input_files(file)
+    expect(shown.root).to_contain_text("70 rows")
+    shown.choose("Column to predict", "latitude").click("1 Look")
+    expect(shown.stage).to_contain_text("skewness")
+    assert labels(shown, "x") == ["40.70", "40.75", "40.80"]
+    shown.click("6 Predict")
+    expect(shown.stage).to_contain_text("Predicted latitude")
+    assert all(re.fullmatch(r"(19|20)\d0", label) for label in labels(shown, "x"))
+    assert all(re.fullmatch(r"40\.\d\d", label) for label in labels(shown, "y"))
+    assert shown.stage.evaluate(POOR_TICKS) == []
+
+
+def test_prices_keep_every_digit_on_a_phone(page, figure):
+    page.set_viewport_size({"width": 360, "height": 740})
+    shown = figure("house-prices")
+    for step in ("5 Inspect", "6 Predict"):
+        assert "200k" in labels(shown.click(step), "y")
+        assert shown.stage.evaluate(POOR_TICKS) == []
+
+
+def test_the_playgrounds_map_has_room_for_a_readers_numbers_on_a_phone(page, figure):
+    page.set_viewport_size({"width": 360, "height": 740})
+    shown = figure("playground").click("More")
+    shown.root.get_by_text("Your data", exact=True).click()
+    rows = [f"{40.68 + n / 140:.4f},{1_250_000 + 11 * (n * 7 % 20)},{n // 10}" for n in range(20)]
+    shown.root.get_by_label("Paste points").fill("\n".join(["latitude,price,kind", *rows]))
+    shown.click("Use these")
+    shown.stage = shown.root.locator(".output")
+    expect(shown.stage).to_contain_text("latitude")
+    assert "40.70" in labels(shown, "x")
+    assert "1,250,100" in labels(shown, "y")
+    assert shown.stage.evaluate(POOR_TICKS) == []
 
 
 def test_the_api_page_and_the_missing_page_suit_everyone(page, audit, allowed_errors):

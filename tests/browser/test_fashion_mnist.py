@@ -62,6 +62,12 @@ def test_a_long_run_draws_as_it_goes_and_can_be_stopped_on_a_phone(page):
     expect(page.locator(".reveal")).to_have_count(0)
 
 
+def test_a_look_at_the_test_set_outlasts_a_reload(page, figure):
+    figure("fashion-mnist", "epochs=1").click("Reveal the test score")
+    page.reload()
+    expect(figure("fashion-mnist", open=False).caption).to_contain_text("test images")
+
+
 def test_an_absent_full_set_is_explained_in_the_figure(page, allowed_errors, tmp_path):
     allowed_errors.append("422")
     with serve("--workers", "1", env=os.environ | {"MLP_LAB_FASHION_MNIST": str(tmp_path)}) as lab:

@@ -10,15 +10,18 @@ from mlp_lab.web.figures import figures
 
 # The places, in squares of 12 px, where the saved picture's mean color is not the screenshot's.
 # Means forgive the half pixels by which text and edges may move, but not a missing word or bar.
-DIFFERENCES = """async ([saved, shot]) => {
+DIFFERENCES = """async (stage, [saved, shot]) => {
   const [PAD, SQUARE, TOLERANCE] = [24, 12, 22];
   const load = (encoded) =>
     createImageBitmap(new Blob([Uint8Array.from(atob(encoded), (sign) => sign.charCodeAt(0))]));
   const [picture, screen] = await Promise.all([saved, shot].map(load));
   const { width, height } = screen;
-  const [ours, theirs] = [[picture, 2 * PAD], [screen, 0]].map(([image, pad]) => {
+  // A screenshot starts at a whole pixel, and the stage need not.
+  const { x, y } = stage.getBoundingClientRect();
+  const corner = [x, y].map((at) => Math.round(2 * ((at % 1) - PAD)));
+  const [ours, theirs] = [[picture, corner], [screen, [0, 0]]].map(([image, at]) => {
     const context = new OffscreenCanvas(width, height).getContext("2d");
-    context.drawImage(image, -pad, -pad);
+    context.drawImage(image, ...at);
     return context.getImageData(0, 0, width, height).data;
   });
   const side = 2 * SQUARE;
@@ -53,10 +56,10 @@ def save(shown, kind):
 
 
 def differences(shown):
-    shown.click("Share")
+    shown.root.get_by_role("button", name="Share", exact=True).click()
     shown.page.evaluate("document.fonts.ready")
     images = [save(shown, "PNG"), shown.stage.screenshot()]
-    return shown.page.evaluate(DIFFERENCES, [base64.b64encode(each).decode() for each in images])
+    return shown.stage.evaluate(DIFFERENCES, [base64.b64encode(each).decode() for each in images])
 
 
 @pytest.mark.parametrize(
