@@ -133,6 +133,14 @@ def test_what_no_link_holds_survives_reload_and_back(lab, page):
     assert scores(shown).split()[7] == start
 
 
+def test_the_largest_network_survives_a_reload(lab, page):
+    shown = lab(f"/playground?hidden={[64] * 8}&optimizer=adam&points=20")
+    press(shown, "Step")
+    page.wait_for_function("() => Object.values(sessionStorage).join().includes('\"step\":1')")
+    page.reload()
+    assert epoch(shown.ready()) == 1
+
+
 def test_own_numbers_are_predicted_and_never_discarded_unasked(lab, page):
     shown = paste(lab(tab="Your data"), 60, lambda at: 1000 * (at % 37))
     expect(shown.root.locator(".output")).to_contain_text("0 (orange) to 36,000 (blue)")

@@ -15,6 +15,7 @@ const GAP = 28;
 const LOW_WINDOW = matchMedia("(max-height: 860px) and (min-width: 1080px)");
 /** In a low window, the height that the page's head and the map's own labels take. */
 const ABOVE_AND_BELOW_MAP = 330;
+const LEAST_LOSSES = 258;
 
 /**
  * The widths of the map, the network and the loss chart, and the network's height.
@@ -28,9 +29,11 @@ const SIZES = {
     height: clamp(62 * rows, 170, 384),
   }),
   row(width, rows, layers) {
-    const map = Math.floor(clamp(innerHeight - ABOVE_AND_BELOW_MAP, 280, 0.3 * width));
+    const spare = width - 2 * GAP - leastWidth(layers);
+    const largest = Math.min(innerHeight - ABOVE_AND_BELOW_MAP, spare - LEAST_LOSSES, 0.3 * width);
+    const map = Math.floor(Math.max(280, largest));
     const rest = width - map - 2 * GAP;
-    const losses = Math.floor(clamp(rest - leastWidth(layers), 290, Math.max(290, 0.27 * width)));
+    const losses = Math.floor(Math.max(LEAST_LOSSES, Math.min(spare - map, 0.27 * width)));
     return { map, network: rest - losses, losses, height: Math.max(38 * rows, map - 20) };
   },
   "two-rows"(width, rows, layers) {

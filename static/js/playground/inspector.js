@@ -107,12 +107,14 @@ function forwardPass(app) {
   const [output] = layers.at(-1).activations;
   const prediction = html`${targetName} <b>${number(inOwnUnits(data, output), 4)}</b>, once −1 to 1
     is scaled back to your units`;
+  // Without thousands marks, which would read as a third coordinate.
+  const coordinates = place.map((/** @type {number} */ at) => number(at, 6).replaceAll(",", "")).join(", ");
   const chances = [...(probabilities?.keys() ?? [])].map(
     (label) =>
       html`<li>${swatch(label)} ${className(shown, label)} <b>${percent(probabilities[label], 1)}</b></li>`,
   );
   return card(
-    html`The forward pass at (${number(place[0], 4)}, ${number(place[1], 4)}) <small>${kind}</small>`,
+    html`The forward pass at (${coordinates}) <small>${kind}</small>`,
     () => app.show({ probe: null }),
     html`<dl class="pass" tabindex="0" aria-label="The forward pass">
       <dt>Inputs</dt>

@@ -4,7 +4,7 @@
 /** @import {Playground} from "./playground.js" */
 import { keep, recall, visitKey } from "../kit/tab-storage.js";
 import { isLong, settingsAt, shortened } from "./history.js";
-import { stopsWithin } from "./timeline.js";
+import { sizeOf, stopsWithin } from "./timeline.js";
 
 /** A tab has about 5 MB for all its pages, so only some of the slider's stops are kept. */
 const STOP_BYTES = 150e3;
@@ -14,12 +14,13 @@ const BESTS = "playground-bests";
 export function snapshotOf({ run, view, pinned, toHide, open }) {
   const { history, timeline, ending } = run;
   const checkpoint = /** @type {Checkpoint} */ (run.checkpoint);
+  const stops = 2 * sizeOf(checkpoint) < STOP_BYTES ? stopsWithin(timeline.stops, STOP_BYTES) : [];
   const past = isLong(history)
     ? {
         history: shortened(history, checkpoint),
         losses: timeline.losses.filter(([epoch]) => epoch <= checkpoint.epoch),
       }
-    : { history, losses: [...timeline.losses], stops: stopsWithin(timeline.stops, STOP_BYTES) };
+    : { history, losses: [...timeline.losses], stops };
   return { ...past, checkpoint, ending, view, pinned, toHide, table: open.table };
 }
 

@@ -306,7 +306,8 @@ function opening(model, { history: spelled, losses }) {
 
 /** @type {(app: Playground, pinned: State) => Pinned} */
 function readPinned(app, { settings, history, scores, losses }) {
-  const start = { ...app.defaults, ...settings };
+  const given = Object.entries(app.defaults).map(([key, usual]) => [key, settings[key] ?? usual]);
+  const start = Object.fromEntries(given);
   return { history: readHistory(history ?? { changes: [], partial: true }, start), scores, losses };
 }
 

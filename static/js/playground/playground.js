@@ -21,7 +21,7 @@ import { addressOf, handoutsOf, openLink, setsAnything, sharedLink } from "./lin
 import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
 
-const KEEP_DELAY_MS = 300;
+const [KEEP_DELAY_MS, KEEP_IN_PLAY_MS] = [300, 2000];
 const READING_MS = 125;
 /** These take effect on the weights as they are. Any other setting starts the run again. */
 const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
@@ -95,17 +95,22 @@ export class Playground {
   #listen() {
     DARK.addEventListener("change", this.redraw);
     addEventListener("resize", this.redraw);
-    beforeLeaving(() => this.run.frame && keepVisit(this));
-    document.addEventListener("visibilitychange", () => this.run.refresh());
+    beforeLeaving(this.#keep);
+    document.addEventListener("visibilitychange", () => this.#carryOn());
     new IntersectionObserver((entries) => {
       this.#isInView = entries[entries.length - 1].isIntersecting;
-      if (this.run.isPlaying) this.run.refresh();
+      this.#carryOn();
     }).observe(this.root);
   }
 
   /** @param {boolean} isHidden Whether present mode has covered it. */
   setHidden(isHidden) {
     this.#isCovered = isHidden;
+    this.#carryOn();
+  }
+
+  /** A run that is playing waits while it is out of sight, and goes on when it is back. */
+  #carryOn() {
     if (this.run.isPlaying) this.run.refresh();
   }
 
@@ -379,18 +384,25 @@ export class Playground {
   };
 
   #follow() {
-    const { frame, shown, isPlaying, isBehind } = this.run;
+    const { frame, shown, isPlaying } = this.run;
     const { passed, used } = frame?.challenge ?? {};
     if (passed && used < (this.best[shown.challenge] ?? Number.POSITIVE_INFINITY)) {
       this.best[shown.challenge] = used;
       keepBests(this);
     }
     this.redraw();
-    if (!frame || (isPlaying && !isBehind)) return;
+    // During play the next frame is always on its way, so there the wait is not begun again.
+    if (!frame || (isPlaying && this.#keepTimer)) return;
     clearTimeout(this.#keepTimer);
-    this.#keepTimer = setTimeout(() => {
-      writeAddress(addressOf(this));
-      keepVisit(this);
-    }, KEEP_DELAY_MS);
+    this.#keepTimer = setTimeout(this.#keep, isPlaying ? KEEP_IN_PLAY_MS : KEEP_DELAY_MS);
   }
+
+  /** Write what has changed to the address bar and to the tab's storage. */
+  #keep = () => {
+    if (!this.#keepTimer) return;
+    clearTimeout(this.#keepTimer);
+    this.#keepTimer = 0;
+    writeAddress(addressOf(this));
+    keepVisit(this);
+  };
 }
