@@ -1,6 +1,7 @@
 """What the playground shows is true of its run, and nothing that the reader made is lost."""
 
 import json
+import re
 import shlex
 from functools import partial
 from urllib.parse import parse_qs, urlsplit
@@ -20,6 +21,7 @@ LINK_WITH_HISTORY = (
     '&history={"start":{"l2":0},"changes":[{"epoch":0,"edits":'
     '[{"layer":0,"unit":0,"source":null,"value":3}]},{"epoch":1,"settings":{"l2":0.2}}]}&end=1'
 )
+ACCURACY = re.compile(r'"accuracy":[\d.]+')
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 
 
@@ -172,6 +174,18 @@ def test_a_sprint_has_one_score_which_is_kept(lab, page):
     expect(line).to_contain_text(f"Your best: {used} epochs")
 
 
+def test_a_near_miss_is_never_rounded_up_to_the_goal(lab, page):
+    def understate(socket):
+        server = socket.connect_to_server()
+        server.on_message(lambda frame: socket.send(ACCURACY.sub('"accuracy":0.9695', frame)))
+
+    page.route_web_socket("**/playground/live", understate)
+    shown = lab(tab="Challenges").click("Fence the circle")
+    expect(shown.root.locator(".verdict")).to_have_text(
+        "Not passed yet: at best 96.9% with 8 units"
+    )
+
+
 def test_hidden_controls_travel_and_a_student_can_return(lab, page):
     shown = lab("/playground?dataset=moons&learning_rate=0.3", "Save and share")
     shown.root.get_by_role("checkbox", name="Learning rate").check()
@@ -205,11 +219,12 @@ def test_a_playground_out_of_sight_waits(lab, page):
     page.wait_for_timeout(400)
     assert epoch(shown) == held
     shown.root.evaluate("(root) => { root.style.display = '' }")
+    shown.root.scroll_into_view_if_needed()
     reach(shown, held + 2)
 
 
 @pytest.mark.parametrize("device", [{"viewport": {"width": 1366, "height": 650}}])
-@pytest.mark.parametrize("query", ["", "preset=spiral", "preset=vanishing"])
+@pytest.mark.parametrize("query", ["", "preset=spiral", f"hidden={[8] * 8}"])
 def test_a_small_laptop_shows_the_three_pictures_at_once(page, query):
     page.goto(f"/playground?{query}")
     for part in (".playback", ".wiring", ".output > .chart", ".losses"):

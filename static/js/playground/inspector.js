@@ -108,7 +108,9 @@ function forwardPass(app) {
   const prediction = html`${targetName} <b>${number(inOwnUnits(data, output), 4)}</b>, once −1 to 1
     is scaled back to your units`;
   // Without thousands marks, which would read as a third coordinate.
-  const coordinates = place.map((/** @type {number} */ at) => number(at, 6).replaceAll(",", "")).join(", ");
+  const coordinates = place
+    .map((/** @type {number} */ at) => number(at, 6).replaceAll(",", ""))
+    .join(", ");
   const chances = [...(probabilities?.keys() ?? [])].map(
     (label) =>
       html`<li>${swatch(label)} ${className(shown, label)} <b>${percent(probabilities[label], 1)}</b></li>`,

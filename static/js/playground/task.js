@@ -13,7 +13,7 @@ export const questions = (app) =>
   )}</div>`;
 
 /** Rounded down, so that a miss never reads as the goal. @param {number} share */
-export const atLeast = (share) => percent(Math.floor(1000 * share + 1e-6) / 1000, 1);
+const atLeast = (share) => percent(Math.floor(1000 * share + 1e-6) / 1000, 1);
 
 /** @param {Playground} app */
 function verdict({ challenge, run }) {
