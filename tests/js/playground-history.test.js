@@ -130,7 +130,7 @@ for (const [pinned, current, sentence] of [
   [
     begin(START, at(9)),
     begin(START),
-    "Same data. The pinned run was opened already trained, so its start is not known.",
+    "Same data. The pinned run was opened already trained, so its start is not known. Change a setting, then press Play.",
   ],
 ]) {
   test(`a pin says: ${sentence}`, () => assert.equal(comparison(pinned, current), sentence));
