@@ -56,6 +56,7 @@ def test_the_link_leaves_the_file_out_and_the_command_sends_it(figure, page, tmp
     reply = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, check=True)
     assert json.loads(reply.stdout)["columns"][1]["kind"] == "ignored"
 
+    page.goto("/join")  # Going to the address that is already open would be a reload.
     page.goto(link)
     expect(figure("own-table", open=False).root).to_contain_text("Drop your table here")
 
