@@ -16,7 +16,7 @@ from sklearn.neural_network import MLPClassifier
 
 from mlp_lab.data import fashion
 from mlp_lab.data.fashion_files import FullSetError
-from mlp_lab.engine.training import train_epoch
+from mlp_lab.engine.epochs import train
 from mlp_lab.experiments.common.image_fit import ImageFit, Settings
 from mlp_lab.experiments.fashion_mnist import PRESETS, FashionRequest, PresetName
 
@@ -27,9 +27,9 @@ BOOK: tuple[PresetName, ...] = ("scratch", "dropout")
 ACCURACY = {"scratch": (0.83, 0.86), "dropout": (0.83, 0.86), "tuned": (0.895, 1)}
 
 
-def ours(settings: Settings, train: fashion.Images) -> Callable[[], object]:
-    fit = ImageFit(settings, train, train[:1], seed=0)
-    return lambda: train_epoch(fit.run, fit.recipe, train.pixels, train.labels)
+def ours(settings: Settings, images: fashion.Images) -> Callable[[], object]:
+    fit = ImageFit(settings, images, images[:1], seed=0)
+    return lambda: train(fit.run, fit.recipe, images.pixels, images.labels)
 
 
 def pytorch(settings: Settings, train: fashion.Images) -> Callable[[], object]:

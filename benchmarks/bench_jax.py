@@ -9,6 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from mlp_lab.data import fashion
 from mlp_lab.data.fashion_files import FullSetError
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.layers import Dropout
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.stacks import member
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.image_fit import ImageFit
@@ -30,7 +33,9 @@ def check(fit: Fit) -> None:
     targets = (
         fit.targets[..., rows] if fit.recipe.loss == "cross_entropy" else fit.targets[..., rows, :]
     )
-    brief = Fit(fit.start, replace(fit.recipe, drop=0), fit.inputs[..., rows, :], targets, 2)
+    kept = [layer for layer in fit.start.architecture.layers if not isinstance(layer, Dropout)]
+    start = Network(Architecture(kept), fit.start.parameters)
+    brief = Fit(start, fit.recipe, fit.inputs[..., rows, :], targets, 2)
     run, theirs = brief(), jax_peer.trainer(brief)()
     sound, ours = run.diverged_at == 0, run.network.parameters
     gap, moved = (np.linalg.norm((ours - each.parameters)[sound]) for each in (theirs, fit.start))

@@ -14,6 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.layers import Dropout
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.optimizers import OPTIMIZERS, cosine_decay
 
@@ -94,7 +95,7 @@ def forget() -> None:
 
 
 def as_layers(network: Network) -> Tree:
-    layers = network.astype(np.float32).layers
+    layers = network.astype(np.float32).dense
     return [(layer.weights.mT.copy(), layer.bias.copy()) for layer in layers]
 
 
@@ -105,6 +106,8 @@ def trainer(fit: Fit) -> Callable[[], Network]:
     assert not np.any(recipe.penalty.l2), "No default uses it."
     inputs = recipe.prepare(fit.inputs) if recipe.prepare else fit.inputs
     x, y = jax.device_put((inputs, fit.targets))
+    layers = start.architecture.layers
+    drop = next((layer.drop for layer in layers if isinstance(layer, Dropout)), 0.0)
     count, target_axes = x.shape[-2], 1 if recipe.loss == "cross_entropy" else 2
     axes = (0, 0, 0 if x.ndim > 2 else None, 0 if y.ndim > target_axes else None, None)
     program = Program(
@@ -115,7 +118,7 @@ def trainer(fit: Fit) -> Callable[[], Network]:
         return np.broadcast_to(value, (*shape, 1))[..., 0].astype(np.float32)
 
     def train() -> Network:
-        wanted = {"drop": recipe.drop, "l1": recipe.penalty.l1, "decay": recipe.weight_decay}
+        wanted = {"drop": drop, "l1": recipe.penalty.l1, "decay": recipe.weight_decay}
         knobs: Tree = {name: per_network(value) for name, value in wanted.items() if np.any(value)}
         if recipe.trainable is not None:
             knobs["trainable"] = as_layers(start.like(recipe.trainable))
@@ -133,7 +136,7 @@ def trainer(fit: Fit) -> Callable[[], Network]:
             state = one_epoch(state, knobs, x, y, order)
         trained = start.like(np.empty_like(start.parameters))
         for layer, (weights, bias) in zip(
-            trained.layers, jax.block_until_ready(state[0]), strict=True
+            trained.dense, jax.block_until_ready(state[0]), strict=True
         ):
             layer.weights[:], layer.bias[:] = np.asarray(weights).mT, bias
         return trained

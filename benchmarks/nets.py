@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import Recipe
 

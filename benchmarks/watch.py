@@ -9,10 +9,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from mlp_lab.engine import propagation, training
+from mlp_lab.engine import divergence, kernels
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import train
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.engine.training import Recipe, Run, steps
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Products:
 @contextmanager
 def products() -> Iterator[Products]:
     """Times those of every forward and backward pass, and the matrices factorized."""
-    seen, choose, now = Products(), propagation.matrix_product, time.perf_counter
+    seen, now = Products(), time.perf_counter
 
     def timed(product: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arrays: Array) -> Any:
@@ -37,7 +38,8 @@ def products() -> Iterator[Products]:
         return call
 
     with (
-        patch.object(propagation, "matrix_product", lambda network: timed(choose(network))),
+        patch.object(kernels, "dot", timed(kernels.dot)),
+        patch.object(kernels, "stacked_product", timed(kernels.stacked_product)),
         patch.object(np.linalg, "eigh", timed(np.linalg.eigh)),
     ):
         yield seen
@@ -55,14 +57,13 @@ class Fit:
 
     def __call__(self) -> Run:
         run = Run.start(self.start, self.recipe.optimizer)
-        list(training.train(run, self.recipe, self.inputs, self.targets, self.epochs))
+        train(run, self.recipe, self.inputs, self.targets, self.epochs)
         return run
 
 
 def fits(action: Callable[[], object]) -> list[Fit]:
     """Every training that `action` does."""
     seen: dict[int, tuple[Run, Fit]] = {}
-    steps = training.steps
 
     def noted(run: Run, recipe: Recipe, inputs: Array, targets: Array) -> Iterator[None]:
         if id(run) not in seen:
@@ -71,6 +72,6 @@ def fits(action: Callable[[], object]) -> list[Fit]:
         seen[id(run)][1].epochs = run.epoch + 1
         return steps(run, recipe, inputs, targets)
 
-    with patch.object(training, "steps", noted):
+    with patch.object(divergence, "steps", noted):
         action()
     return [fit for _, fit in seen.values()]

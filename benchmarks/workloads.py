@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mlp_lab.engine.activations import ACTIVATIONS
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.optimizers import OPTIMIZERS
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.common.networks import NetworkSpec

@@ -6,14 +6,14 @@ import torch
 from torch import nn
 
 from mlp_lab.engine.activations import ACTIVATIONS
-from mlp_lab.engine.dropout import Dropout
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import LOSSES
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.optimizers import OPTIMIZERS
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import backward, forward
-from mlp_lab.engine.training import Recipe, Run, train
+from mlp_lab.engine.training import Recipe, Run
 
 MODULES = {
     "identity": nn.Identity(),
@@ -53,12 +53,12 @@ def problem(architecture, loss):
 
 def twin(network):
     model = nn.Sequential()
-    for layer in network.layers:
+    for layer, activation in zip(network.dense, network.architecture.activations, strict=True):
         linear = nn.Linear(*layer.weights.shape[::-1], dtype=torch.float64)
         linear.load_state_dict(
             {"weight": torch.tensor(layer.weights), "bias": torch.tensor(layer.bias)}
         )
-        model.extend([linear, MODULES[layer.activation.name]])
+        model.extend([linear, MODULES[activation]])
     return model
 
 
@@ -70,10 +70,10 @@ def flat(tensors):
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_outputs_loss_and_gradients(activation, loss):
-    architecture = Architecture((3, 5, 4, 3), (activation, "tanh", activation))
+    architecture = Architecture.dense((3, 5, 4, 3), (activation, "tanh", activation))
     network, inputs, targets = problem(architecture, loss)
     trace, gradient = forward(network, inputs), network.astype(np.float64)
-    outputs = trace[-1].activations
+    outputs = trace.outputs
     backward(network, trace, LOSSES[loss].gradient(outputs, targets), gradient)
 
     model = twin(network)
@@ -93,7 +93,7 @@ def test_ten_steps(activation, loss, optimizer, regularized):
     l1, l2, decay, cosine = (0.003, 0.02, 0.05, 10) if regularized else (0, 0, 0, None)
     run = Run.start(network, optimizer)
     recipe = Recipe(loss, optimizer, 0.05, 7, Penalty(l1, l2), decay, cosine_epochs=cosine)
-    assert list(train(run, recipe, inputs, targets, 10)) == list(range(1, 11))
+    assert list(each_epoch(run, recipe, inputs, targets, 10)) == list(range(1, 11))
 
     model = twin(network)
     rule = RULES[optimizer](model.parameters(), lr=0.05, weight_decay=decay)
@@ -133,14 +133,14 @@ def test_logits_of_a_thousand(loss):
 
 
 def test_gradients_through_dropout_masks():
-    network, inputs, targets = problem(Architecture.mlp(3, [6, 6], 3, "sigmoid"), "mse")
-    trace = forward(network, inputs, Dropout(0.4, np.random.default_rng(0)))
+    network, inputs, targets = problem(Architecture.mlp(3, [6, 6], 3, "sigmoid", [0.4, 0.2]), "mse")
+    trace = forward(network, inputs, np.random.default_rng(0))
     gradient = network.astype(np.float64)
-    backward(network, trace, LOSSES["mse"].gradient(trace[-1].activations, targets), gradient)
+    backward(network, trace, LOSSES["mse"].gradient(trace.outputs, targets), gradient)
 
     model = twin(network)
-    first = model[:2](torch.tensor(inputs)) * torch.tensor(trace[0].mask)
-    outputs = model[4:](model[2:4](first) * torch.tensor(trace[1].mask))
+    first = model[:2](torch.tensor(inputs)) * torch.tensor(trace.masks[0])
+    outputs = model[4:](model[2:4](first) * torch.tensor(trace.masks[1]))
     CRITERIA["mse"](outputs, torch.tensor(targets)).backward()
     agree(gradient.parameters, flat([each.grad for each in model.parameters()]))
 
@@ -162,7 +162,7 @@ def test_initializations_have_the_same_distribution(scheme, draw):
     start = Initialization(scheme, std=0.3, value=0.2)
     (layer,) = initialize(
         Architecture.mlp(300, [], 200, "relu"), start, np.random.default_rng(0)
-    ).layers
+    ).dense
     places = [0.02, 0.25, 0.5, 0.75, 0.98]
     tolerance = 0.06 * float(theirs.std()) + 1e-7
     assert np.quantile(layer.weights, places) == pytest.approx(

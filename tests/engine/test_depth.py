@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mlp_lab.engine.activations import ACTIVATIONS
-from mlp_lab.engine.depth import flow
+from mlp_lab.engine.analysis.depth import flow
 
 
 def sigmoid(z):

@@ -5,28 +5,29 @@ import numpy as np
 import pytest
 
 from mlp_lab.engine.activations import ACTIVATIONS
-from mlp_lab.engine.dropout import Dropout
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.early_stopping import EarlyStopping
+from mlp_lab.engine.epochs import train
 from mlp_lab.engine.initialization import Initialization, initialize, orthogonal
-from mlp_lab.engine.network import Architecture
+from mlp_lab.engine.layers import Dropout
 from mlp_lab.engine.optimizers import OPTIMIZERS
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import forward
 from mlp_lab.engine.stacks import member, stack, unpadded
-from mlp_lab.engine.training import Recipe, Run, batches, steps, train
+from mlp_lab.engine.training import Recipe, Run, batches, steps
 
 INPUTS = np.random.default_rng(0).normal(size=(23, 2))
 TARGETS = INPUTS[:, :1] * INPUTS[:, 1:]
 
 
-def start(hidden=(4,), activation="tanh", dtype=np.float64):
-    architecture = Architecture.mlp(2, hidden, 1, activation)
+def start(hidden=(4,), activation="tanh", dtype=np.float64, drop=0):
+    architecture = Architecture.mlp(2, hidden, 1, activation, drop)
     return initialize(architecture, Initialization(), np.random.default_rng(sum(hidden)), dtype)
 
 
 def trained(network, recipe, epochs=5):
     run = Run.start(network, recipe.optimizer)
-    list(train(run, recipe, INPUTS, TARGETS, epochs))
+    train(run, recipe, INPUTS, TARGETS, epochs)
     return run
 
 
@@ -47,10 +48,10 @@ def test_each_network_of_a_stack_trains_as_it_would_alone(optimizer):
 
 
 def test_continuing_a_copy_matches_never_stopping():
-    recipe = Recipe("mse", "adam", 0.03, 4, drop=0.3, cosine_epochs=6, seed=5)
-    resumed = copy.deepcopy(trained(start(), recipe, epochs=2))
-    list(train(resumed, recipe, INPUTS, TARGETS, 4))
-    unbroken = trained(start(), recipe, epochs=6)
+    recipe = Recipe("mse", "adam", 0.03, 4, cosine_epochs=6, seed=5)
+    resumed = copy.deepcopy(trained(start(drop=0.3), recipe, epochs=2))
+    train(resumed, recipe, INPUTS, TARGETS, 4)
+    unbroken = trained(start(drop=0.3), recipe, epochs=6)
     assert resumed.network.parameters.tolist() == unbroken.network.parameters.tolist()
 
 
@@ -92,22 +93,22 @@ def test_one_network_blowing_up_leaves_the_rest_of_its_stack_alone():
 
 @pytest.mark.parametrize("name", ACTIVATIONS)
 def test_float32_stays_float32(name):
-    network, dropout = start((3,), name, np.float32), Dropout(0.5, np.random.default_rng(0))
-    hidden, last = forward(network, INPUTS.astype(np.float32), dropout)
-    slope = ACTIVATIONS[name].slope(hidden.preactivations, hidden.activations)
-    assert last.activations.dtype == slope.dtype == np.float32
+    network = start((3,), name, np.float32, drop=0.5)
+    trace = forward(network, INPUTS.astype(np.float32), np.random.default_rng(0))
+    slope = ACTIVATIONS[name].slope(trace.preactivations[0], trace.activations[0])
+    assert trace.outputs.dtype == slope.dtype == np.float32
 
 
 @pytest.mark.parametrize("drop", [0, 0.1, 0.5, 0.9])
 def test_dropout_keeps_the_mean_and_adds_the_known_variance(drop):
-    mask = Dropout(drop, np.random.default_rng(0)).mask(np.ones((1000, 201)))
+    mask = Dropout(drop).mask(np.ones((1000, 201)), np.random.default_rng(0))
     assert (mask == 0).mean() == pytest.approx(drop, abs=0.005)
     assert mask.mean() == pytest.approx(1, abs=0.02)
     assert mask.var() == pytest.approx(drop / (1 - drop), rel=0.03)
 
 
 def test_each_network_has_its_own_drop_probability_and_one_drops_everything():
-    mask = Dropout(np.array([[0], [1]]), np.random.default_rng(0)).mask(np.ones((2, 1000, 300)))
+    mask = Dropout(np.array([[0], [1]])).mask(np.ones((2, 1000, 300)), np.random.default_rng(0))
     assert (mask[0] == 1).all()
     assert (mask[1] == 0).all()
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlp_lab.engine.affine import multiply_out
+from mlp_lab.engine.analysis.affine import multiply_out
 from mlp_lab.engine.network import Network
 from mlp_lab.experiments.collapse import EXPERIMENT
 

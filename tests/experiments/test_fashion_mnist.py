@@ -10,7 +10,7 @@ from sklearn.metrics import confusion_matrix
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.data import fashion
-from mlp_lab.engine.training import train_epoch
+from mlp_lab.engine.epochs import train
 from mlp_lab.experiments.common.cost import LIMIT
 from mlp_lab.experiments.common.experiment import Progress
 from mlp_lab.experiments.common.garments import favorites, guesses
@@ -137,7 +137,7 @@ def test_an_epoch_in_parts_equals_one_in_one_go(rate):
     recipe = Settings(hidden=[256], drop=0.5, batch_size=16, learning_rate=rate)
     parts, whole = (ImageFit(recipe, train, train[:10], seed=1) for _ in range(2))
     assert len(list(parts.epoch())) > 1
-    train_epoch(whole.run, whole.recipe, train.pixels, train.labels)
+    train(whole.run, whole.recipe, train.pixels, train.labels)
     np.testing.assert_array_equal(parts.run.network.parameters, whole.run.network.parameters)
     assert parts.run.diverged == (rate > 1)
 

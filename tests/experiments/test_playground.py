@@ -168,7 +168,7 @@ def test_a_large_network_sends_only_the_units_in_view():
     _, frame = send(session, view={"first": [8, 63], "probe": [1, 2]})
     assert len(frame.model_dump_json()) < 45_000
     layer, (before, probed) = frame.picture.layers[1], frame.picture.probe.layers[:2]
-    whole = session.run.network.layers[1].weights
+    whole = session.run.network.dense[1].weights
     assert np.allclose(layer.weights, whole[56:, 8:16], atol=1e-5)
     sums = np.dot(layer.weights, before.activations) + probed.rest + layer.bias
     assert np.allclose(sums, probed.preactivations, atol=1e-4)

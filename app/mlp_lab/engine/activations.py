@@ -1,16 +1,13 @@
-"""The activation functions σ, each beside its derivative σ′.
-
-A slope is given both z and h = σ(z), because it is often cheapest to read it off h.
-"""
+"""The activation functions h = σ(z), each beside its slope σ′(z)."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 
-from .arrays import HALF, ONE, ZERO, Array
+from .arrays import Array
+from .kernels import HALF, ONE, ZERO, maximum_with_zero, minimum_with_zero
+from .layers import Activation
 
 ActivationName: TypeAlias = Literal[
     "identity", "relu", "leaky_relu", "elu", "gelu", "silu", "sigmoid", "tanh"
@@ -22,13 +19,6 @@ GELU_CUBIC = 0.044715
 GELU_FLAT = 30.0  # Past this the gate is 0 or 1 in float64, and z² is only a risk of overflow.
 
 
-@dataclass(frozen=True, slots=True)
-class Activation:
-    name: ActivationName
-    value: Callable[[Array], Array]
-    slope: Callable[[Array, Array], Array]
-
-
 def identity(z: Array) -> Array:
     return z
 
@@ -38,8 +28,7 @@ def identity_slope(z: Array, h: Array) -> Array:
 
 
 def relu(z: Array) -> Array:
-    zeros = np.zeros(z.shape, z.dtype)  # Against a single 0, `maximum` is three times slower.
-    return np.maximum(z, zeros, out=zeros)
+    return maximum_with_zero(z)  # max(0, z)
 
 
 def relu_slope(z: Array, h: Array) -> Array:
@@ -56,17 +45,12 @@ def leaky_relu_slope(z: Array, h: Array) -> Array:
 
 def elu(z: Array) -> Array:
     # z above zero and eᶻ − 1 below, which is 2t / (1 − t): as exact as `expm1`, and much faster.
-    t = np.tanh(HALF * below_zero(z))
+    t = np.tanh(HALF * minimum_with_zero(z))
     return np.maximum(z, (t + t) / (ONE - t))
 
 
 def elu_slope(z: Array, h: Array) -> Array:
-    return np.exp(below_zero(z))
-
-
-def below_zero(z: Array) -> Array:
-    zeros = np.zeros(z.shape, z.dtype)
-    return np.minimum(z, zeros, out=zeros)
+    return np.exp(minimum_with_zero(z))
 
 
 @np.errstate(over="ignore")  # Far below zero e⁻ᶻ is infinite, which gives the right answer: 0.
@@ -78,12 +62,8 @@ def sigmoid_slope(z: Array, h: Array) -> Array:
     return h * (ONE - h)
 
 
-def tanh(z: Array) -> Array:
-    return np.tanh(z)
-
-
 def tanh_slope(z: Array, h: Array) -> Array:
-    return ONE - h * h
+    return ONE - h * h  # h = np.tanh(z)
 
 
 def silu(z: Array) -> Array:
@@ -113,7 +93,7 @@ def gelu_gate(z: Array, square: Array) -> Array:
 
 
 ACTIVATIONS: dict[ActivationName, Activation] = {
-    activation.name: activation
+    cast(ActivationName, activation.name): activation
     for activation in (
         Activation("identity", identity, identity_slope),
         Activation("relu", relu, relu_slope),
@@ -122,7 +102,7 @@ ACTIVATIONS: dict[ActivationName, Activation] = {
         Activation("gelu", gelu, gelu_slope),
         Activation("silu", silu, silu_slope),
         Activation("sigmoid", sigmoid, sigmoid_slope),
-        Activation("tanh", tanh, tanh_slope),
+        Activation("tanh", np.tanh, tanh_slope),
     )
 }
 IDENTITY = ACTIVATIONS["identity"]

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import DTypeLike
 
+from .architecture import Architecture
 from .arrays import Array
-from .network import Architecture, Network
+from .network import Network
 
 SchemeName: TypeAlias = Literal["normal", "xavier", "he", "pytorch", "orthogonal", "constant"]
 
@@ -56,7 +57,10 @@ def initialize(
     dtype: DTypeLike = np.float32,
 ) -> Network:
     network = Network.zeros(architecture, dtype)
-    for layer in network.layers:
+    for kind, own in zip(architecture.every_layer, network.of_every_layer, strict=True):
+        for name, value in kind.starting_values.items():
+            getattr(own, name)[:] = value
+    for layer in network.dense:
         outputs, inputs = layer.weights.shape
         layer.weights[:] = initialization.weights(outputs, inputs, random)
         layer.bias[:] = initialization.bias(outputs, inputs, random)

@@ -11,7 +11,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .arrays import HALF, Array
+from .arrays import Array
+from .kernels import HALF, scalar
 
 LossName: TypeAlias = Literal["mse", "binary_cross_entropy", "cross_entropy"]
 
@@ -37,7 +38,7 @@ def binary_cross_entropy(logits: Array, targets: Array) -> Array:
 
 def binary_cross_entropy_gradient(logits: Array, targets: Array) -> Array:
     probabilities = HALF + HALF * np.tanh(HALF * logits)  # σ(z), in the fewest steps
-    return (probabilities - targets) / (logits.shape[-2] * logits.shape[-1])
+    return (probabilities - targets) / scalar(logits.shape[-2] * logits.shape[-1], logits.dtype)
 
 
 def log_softmax(logits: Array) -> Array:

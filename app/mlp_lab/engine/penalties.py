@@ -15,8 +15,16 @@ class Penalty:
     l2: PerNetwork = 0.0
 
     @cached_property
-    def in_use(self) -> tuple[bool, bool]:
-        return bool(np.count_nonzero(self.l1)), bool(np.count_nonzero(self.l2))
+    def has_l1(self) -> bool:
+        return bool(np.count_nonzero(self.l1))
+
+    @cached_property
+    def has_l2(self) -> bool:
+        return bool(np.count_nonzero(self.l2))
+
+    @cached_property
+    def is_used(self) -> bool:
+        return self.has_l1 or self.has_l2
 
     def value(self, network: Network) -> Array:
         """λ₁ Σ|w| + (λ₂ / 2) Σw²"""
@@ -25,8 +33,7 @@ class Penalty:
 
     def add_gradient(self, network: Network, gradient: Network) -> None:
         """λ₁ sign(w) + λ₂ w"""
-        has_l1, has_l2 = self.in_use
-        if has_l1:
+        if self.has_l1:
             gradient.weights += self.l1 * np.sign(network.weights)
-        if has_l2:
+        if self.has_l2:
             gradient.weights += self.l2 * network.weights

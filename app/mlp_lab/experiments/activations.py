@@ -4,7 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlp_lab.engine.activations import ACTIVATIONS, Activation, ActivationName, gelu_gate
+from mlp_lab.engine.activations import ACTIVATIONS, ActivationName, gelu_gate
+from mlp_lab.engine.layers import Activation
 
 from .common import cost, fields
 from .common.experiment import Experiment, Model, Request
@@ -74,7 +75,12 @@ EXPERIMENT = Experiment(
     ActivationsResult,
     run,
     engine=[
-        *(part for each in ACTIVATIONS.values() for part in (each.value, each.slope)),
+        *(
+            part
+            for each in ACTIVATIONS.values()
+            for part in (each.value, each.slope)
+            if part is not np.tanh
+        ),
         gelu_gate,
     ],
     figures={"activations": "What should go between the layers?"},

@@ -6,13 +6,15 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mlp_lab.data.curves import CURVES
+from mlp_lab.engine.analysis.hinges import through
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.hinges import through
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward, predict
 from mlp_lab.engine.stacks import member, stack, unpadded
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
 from .common import cost, fields
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
@@ -107,12 +109,12 @@ def outputs(network: Network, x: Array) -> Array:
 
 
 def score(request: ApproximationRequest, network: Network, diverged_at: int = 0) -> Copy:
-    hidden, last = network.layers
+    hidden, last = network.dense
     w, b = hidden.weights[:, 0], hidden.bias
     hinges = np.divide(-b, w, out=np.full_like(b, REACH), where=np.abs(b) < REACH * np.abs(w))
     corners = np.concatenate([[-REACH, REACH], hinges])
-    seen = forward(network, corners[:, None])
-    added = seen[0].activations * last.weights  # (corners, units)
+    trace = forward(network, corners[:, None])
+    added = trace.activations[0] * last.weights  # (corners, units)
     order = corners.argsort()
     wanted, given = request.target(PLACES), outputs(network, PLACES)
     gaps = np.abs(given - wanted)
@@ -121,7 +123,7 @@ def score(request: ApproximationRequest, network: Network, diverged_at: int = 0)
         **Training.ending(diverged_at),
         width=len(b),
         network=NetworkSpec.of(network),
-        output=Polyline(x=corners[order].tolist(), y=seen[1].activations[order, 0].tolist()),
+        output=Polyline(x=corners[order].tolist(), y=trace.outputs[order, 0].tolist()),
         units=[
             Polyline(x=[-REACH, hinge, REACH], y=[added[0, unit], 0, added[1, unit]])
             if hinge < REACH
@@ -143,7 +145,7 @@ def even_gap(request: ApproximationRequest, width: int) -> float:
 def start(architecture: Architecture, spread: bool, random: np.random.Generator) -> Network:
     network = initialize(architecture, Initialization("pytorch"), random)
     if spread:
-        hidden, width = network.layers[0], architecture.widths[1]
+        hidden, width = network.dense[0], architecture.widths[1]
         hidden.weights[:] = np.copysign(STARTING_SLOPE, hidden.weights)
         hidden.bias[:] = -hidden.weights[:, 0] * ((2 * np.arange(width) + 1) / width - 1)
     return network
@@ -186,7 +188,7 @@ def run(request: ApproximationRequest) -> Running[ApproximationResult]:
         )
 
     x, y = (each[:, None].astype(np.float32) for each in (EXAMPLES, request.target(EXAMPLES)))
-    for epoch in train(state, recipe, x, y, request.epochs):
+    for epoch in each_epoch(state, recipe, x, y, request.epochs):
         yield Progress(epoch / request.epochs, result)
     return result()
 

@@ -9,7 +9,7 @@ from mlp_lab.engine.losses import LOSSES, LossName
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import backward, forward
 
-from .common import cost
+from .common import cost, listings
 from .common.experiment import Experiment, InputError, Model, Request, require_finite
 from .common.fields import Matrix, require_columns, require_length, slider
 from .common.networks import NetworkSpec
@@ -94,17 +94,17 @@ def run(request: BackpropRequest) -> BackpropResult:
     gradient = network.like(np.empty_like(network.parameters))
 
     trace = forward(network, np.array(request.inputs, np.float64))
-    outputs = trace[-1].activations
+    outputs = trace.outputs
     total = loss.value(outputs, targets) + penalty.value(network)
     backward(network, trace, loss.gradient(outputs, targets), gradient)
     penalty.add_gradient(network, gradient)
 
-    require_finite("network", total, gradient.parameters, *(seen.preactivations for seen in trace))
+    require_finite("network", total, gradient.parameters, *trace.preactivations)
     return BackpropResult(
         loss=float(total),
         gradients=[
             LayerGradient(weights=layer.weights.tolist(), bias=layer.bias.tolist())
-            for layer in gradient.layers
+            for layer in gradient.dense
         ],
     )
 
@@ -116,7 +116,7 @@ EXPERIMENT = Experiment(
     BackpropRequest,
     BackpropResult,
     run,
-    engine=[forward, backward],
+    engine=[*listings.FORWARD, *listings.BACKWARD],
     examples={
         "Three classes, with L2": {
             "network": SOFTMAX.model_dump(),

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
+from mlp_lab.engine.activations import ACTIVATIONS
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import mse, mse_gradient
 from mlp_lab.engine.optimizers import sgd
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import backward, forward, predict
 
-from .common import cost, fields, hinge
+from .common import cost, fields, hinge, listings
 from .common.experiment import Experiment, Model
 from .common.fields import slider
 
@@ -97,8 +98,10 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
         moved = network.like(parameters)
         return mse(predict(moved, x), target) + penalty.value(moved)
 
-    hidden, last = trace = forward(network, x)
-    by_z, by_y = backward(network, trace, mse_gradient(last.activations, target), gradient)
+    trace = forward(network, x)
+    z, h, y = trace.preactivations[0], trace.activations[0], trace.outputs
+    by_y = mse_gradient(y, target)
+    backward(network, trace, by_y, gradient)
     penalty.add_gradient(network, gradient)
 
     nudges = request.nudge * np.eye(4)
@@ -108,10 +111,10 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
 
     stepped = network.parameters.copy()
     sgd(stepped, gradient.parameters, np.empty(0), request.learning_rate, 1)
-    slope = network.layers[0].activation.slope(hidden.preactivations, hidden.activations)
+    slope = ACTIVATIONS[request.activation].slope(z, h)
     gradients = Quantities(
         **dict(hinge.Parameters.of(gradient.parameters)),
-        z=by_z.item(),
+        z=gradient.dense[0].bias.item(),  # ∂z/∂b = 1
         h=by_y.item() * request.v,
         y=by_y.item(),
         error=1,
@@ -121,15 +124,15 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
     return BackpropStepsResult(
         values=Quantities(
             **request.model_dump(include=set(hinge.ORDER)),
-            z=hidden.preactivations.item(),
-            h=hidden.activations.item(),
-            y=last.activations.item(),
-            error=float(mse(last.activations, target)),
+            z=z.item(),
+            h=h.item(),
+            y=y.item(),
+            error=float(mse(y, target)),
             penalty=float(penalty.value(network)),
             loss=float(loss_at(network.parameters)),
         ),
         gradients=gradients,
-        links=links(request, hidden.activations.item(), slope.item(), gradients),
+        links=links(request, h.item(), slope.item(), gradients),
         activation_slope=slope.item(),
         estimates=hinge.Parameters.of(estimates),
         agrees=bool(np.abs(estimates - gradient.parameters).max() <= tolerance),
@@ -143,7 +146,7 @@ EXPERIMENT = Experiment(
     BackpropStepsRequest,
     BackpropStepsResult,
     run,
-    engine=[forward, backward, Penalty.add_gradient, sgd],
+    engine=[*listings.FORWARD, *listings.BACKWARD, Penalty.add_gradient, sgd],
     figures={"backprop": "How does one sweep find every slope?"},
     examples={"A unit that is off": {"x": 0}, "On the kink": {"x": 0.5}},
 )

@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from mlp_lab.data.toy import ToyName
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.initialization import initialize
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.penalties import Penalty
-from mlp_lab.engine.training import Recipe, Run, steps, train_epoch_in_parts
+from mlp_lab.engine.training import Recipe, Run, steps
 
 from .common import cost, fields
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
@@ -111,7 +112,9 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
         plane = Plane.of_points(inputs, labels, request.test_share, random)
     else:
         plane = Plane.of_toy(data, request.points, request.noise, request.test_share, random)
-    architecture = Architecture.mlp(2, request.hidden, plane.outputs, request.activation)
+    architecture = Architecture.mlp(
+        2, request.hidden, plane.outputs, request.activation, request.drop
+    )
     state = Run.start(initialize(architecture, request.init.build(), random), request.optimizer)
     recipe = Recipe(
         plane.loss,
@@ -120,7 +123,6 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
         request.batch_size,
         Penalty(request.l1, request.l2),
         request.weight_decay,
-        request.drop,
         seed=request.seed,
     )
     examples = plane.training_set()

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlp_lab.engine.activations import ACTIVATIONS
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.training import Recipe, Run, train
+from mlp_lab.engine.training import Recipe, Run
 
 from .common import cost, fields
 from .common.experiment import Experiment, Model, Progress, Running, Training, Verdict
@@ -119,7 +120,9 @@ def run(request: CalibrationRequest) -> Running[CalibrationResult]:
 
     kept = set(np.geomspace(1, request.epochs, SNAPSHOTS).round().tolist())
     recipe = learner.recipe(len(split.train), "binary_cross_entropy")
-    for epoch in train(state, recipe, inputs[split.train], rose[split.train, None], request.epochs):
+    for epoch in each_epoch(
+        state, recipe, inputs[split.train], rose[split.train, None], request.epochs
+    ):
         if epoch in kept:
             snapshots.append(snapshot())
         yield Progress(epoch / request.epochs, result)
@@ -133,7 +136,7 @@ def platt(logits: Array, outcomes: Array) -> tuple[float, float]:
     center, spread = logits.mean(), max(logits.std(), 1e-9)
     state = Run.start(Network.by_hand([([[0]], [0], "identity")]), "momentum")
     recipe = Recipe("binary_cross_entropy", "momentum", 2, batch_size=len(logits))
-    for _ in train(
+    for _ in each_epoch(
         state, recipe, (logits[:, None] - center) / spread, outcomes[:, None], PLATT_STEPS
     ):
         pass

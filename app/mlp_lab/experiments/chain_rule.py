@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from mlp_lab.engine.activations import relu_slope
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import mse, mse_gradient
 from mlp_lab.engine.propagation import backward, forward
 
-from .common import cost, hinge
+from .common import cost, hinge, listings
 from .common.experiment import Experiment, Model
 from .common.fields import slider
 
@@ -74,17 +75,17 @@ def run(request: ChainRuleRequest) -> ChainRuleResult:
     """Nudge w, and compare how far each later quantity moves with the chain rule's slopes."""
     network, (x, target) = request.network(), request.example()
     pair = network.like(np.array([network.parameters] * 2))
-    pair.layers[0].weights[1] += request.nudge
-    hidden, last = forward(pair, x)
-    quantities = [pair.layers[0].weights, hidden.preactivations, hidden.activations]
-    quantities += [last.activations, mse(last.activations, target)]
+    pair.dense[0].weights[1] += request.nudge
+    both = forward(pair, x)
+    quantities = [pair.dense[0].weights, both.preactivations[0], both.activations[0]]
+    quantities += [both.outputs, mse(both.outputs, target)]
     before, after = np.column_stack([each.ravel() for each in quantities])
     changes = (after - before).tolist()
 
     trace, gradient = forward(network, x), network.like(np.empty(4))
-    by_y = mse_gradient(trace[-1].activations, target)
+    by_y = mse_gradient(trace.outputs, target)
     backward(network, trace, by_y, gradient)
-    by_z = network.layers[0].activation.slope(trace[0].preactivations, trace[0].activations)
+    by_z = relu_slope(trace.preactivations[0], trace.activations[0])
     slopes = [None, request.x, by_z.item(), request.v, by_y.item()]
     ratios = [None, *map(ratio, changes[1:], changes)]
     reach = reach_for(changes)
@@ -95,7 +96,7 @@ def run(request: ChainRuleRequest) -> ChainRuleResult:
             Link.model_validate(dict(zip(Link.model_fields, link, strict=True))) for link in columns
         ],
         ratio=ratio(changes[-1], changes[0]),
-        gradient=gradient.layers[0].weights.item() + 0,
+        gradient=gradient.dense[0].weights.item() + 0,
         reach=reach,
     )
 
@@ -105,7 +106,7 @@ EXPERIMENT = Experiment(
     ChainRuleRequest,
     ChainRuleResult,
     run,
-    engine=[mse_gradient, backward],
+    engine=[mse_gradient, *listings.BACKWARD],
     figures={"chain-rule": "How far does a nudge travel?"},
     examples={"A tiny nudge": {"nudge": 0.001}},
 )

@@ -7,15 +7,17 @@ from pydantic import Field
 
 from mlp_lab.data.plane_grid import grid_lines
 from mlp_lab.engine.activations import ActivationName
-from mlp_lab.engine.affine import multiply_out
+from mlp_lab.engine.analysis.affine import multiply_out
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import mse
-from mlp_lab.engine.network import Architecture, Network
-from mlp_lab.engine.propagation import forward, predict
-from mlp_lab.engine.training import Recipe, Run, train
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.training import Recipe, Run
 
-from .common import cost, fields
+from .common import cost, fields, listings
 from .common.experiment import Experiment, Model, Progress, Request, Running, Training
 from .common.networks import NetworkSpec
 
@@ -46,7 +48,7 @@ class CollapseRequest(Request):
         random = np.random.default_rng(self.seed)
         architecture = Architecture.mlp(2, self.hidden, 2, activation)
         network = initialize(architecture, Initialization("orthogonal"), random, np.float64)
-        for layer in network.layers:
+        for layer in network.dense:
             layer.bias[:] = random.uniform(-0.1, 0.8, layer.bias.shape)
         return network.like(network.parameters.round(1) + 0)
 
@@ -101,7 +103,7 @@ def run(request: CollapseRequest) -> Running[CollapseResult]:
         step=None,
         network=NetworkSpec.of(network),
         product=NetworkSpec.of(product),
-        rank=int(np.linalg.matrix_rank(product.layers[0].weights, tol=1e-12)),
+        rank=int(np.linalg.matrix_rank(product.dense[0].weights, tol=1e-12)),
         stack=stack,
         single=single,
         largest_difference=np.linalg.norm(deep - flat, axis=-1).max(),
@@ -114,7 +116,7 @@ def run(request: CollapseRequest) -> Running[CollapseResult]:
     for start, losses in (request.network("identity"), race.stack), (product, race.single):
         state = Run.start(start, "sgd")
         losses.append(loss(start))
-        for _ in train(state, recipe, EXAMPLES, TARGETS, request.steps):
+        for _ in each_epoch(state, recipe, EXAMPLES, TARGETS, request.steps):
             losses.append(loss(state.network))
             done = len(race.stack + race.single) / (2 * request.steps + 2)
             yield Progress(done, lambda: result)
@@ -132,7 +134,7 @@ EXPERIMENT = Experiment(
     CollapseRequest,
     CollapseResult,
     run,
-    engine=[multiply_out, forward],
+    engine=[multiply_out, *listings.FORWARD],
     figures={"collapse": "Do more layers help, with nothing between them?"},
     examples={"With a ReLU": {"activation": "relu"}, "A bottleneck": {"hidden": [4, 1, 4]}},
 )

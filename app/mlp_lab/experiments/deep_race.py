@@ -8,12 +8,14 @@ from pydantic import Field
 
 from mlp_lab.data.plane_grid import grid_places
 from mlp_lab.engine.activations import sigmoid
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import LOSSES
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import backward, forward, predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
 from .common import cost, fields
 from .common.experiment import Experiment, Progress, Request, Running, Training
@@ -124,7 +126,7 @@ def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
 
     yield Progress(0, preview)
     mapped = np.linspace(0, request.epochs, MAPS + 1).round()
-    for epoch in train(state, recipe, *plane.training_set(), request.epochs):
+    for epoch in each_epoch(state, recipe, *plane.training_set(), request.epochs):
         scores.append(score(plane, state.network))
         if epoch in mapped:
             maps[epoch] = draw_maps(plane, state.network)
@@ -140,8 +142,8 @@ def first_gradient(plane: Plane, start: Network) -> float | None:
     network, gradient = start.astype(np.float64), Network.zeros(start.architecture)
     inputs, targets = plane.training_set()
     trace = forward(network, inputs.astype(np.float64))
-    backward(network, trace, LOSSES[plane.loss].gradient(trace[-1].activations, targets), gradient)
-    size = np.log10(np.abs(gradient.layers[0].weights).max())
+    backward(network, trace, LOSSES[plane.loss].gradient(trace.outputs, targets), gradient)
+    size = np.log10(np.abs(gradient.dense[0].weights).max())
     return float(size) if np.isfinite(size) else None
 
 

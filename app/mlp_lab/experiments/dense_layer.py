@@ -5,10 +5,11 @@ from typing import Annotated, Literal, Self, TypeAlias
 import numpy as np
 from pydantic import Field, model_validator
 
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward
 
-from .common import cost, fields
+from .common import cost, fields, listings
 from .common.experiment import Experiment, InputError, Model, Request
 from .common.networks import NetworkSpec
 
@@ -55,16 +56,14 @@ class DenseLayerRequest(Request):
         network = Network.zeros(self.architecture)
         shape = (MOST_HIDDEN_LAYERS + 1, MOST_UNITS, MOST_UNITS + 1)
         drawn = np.random.default_rng(self.seed).choice(TENTHS, shape)
-        for layer, full in zip(
-            network.layers, [*drawn[: len(self.hidden)], drawn[-1]], strict=True
-        ):
+        for layer, full in zip(network.dense, [*drawn[: len(self.hidden)], drawn[-1]], strict=True):
             outputs, inputs = layer.weights.shape
             layer.weights[:], layer.bias[:] = full[:outputs, :inputs], full[:outputs, -1]
         for index, row, column, value in self.edits:
             if column == "bias":
-                network.layers[index].bias[row] = value
+                network.dense[index].bias[row] = value
             else:
-                network.layers[index].weights[row, column] = value
+                network.dense[index].weights[row, column] = value
         return network
 
     def specification(self) -> NetworkSpec:
@@ -95,19 +94,21 @@ class DenseLayerResult(Model):
 def run(request: DenseLayerRequest) -> DenseLayerResult:
     """Build a small dense network, run it on one input, and count its parameters."""
     network, architecture = request.network(), request.architecture
-    trace = forward(network, np.array([request.input], np.float64))
+    inputs = np.array([request.input], np.float64)
+    trace = forward(network, inputs)
+    values = [inputs, *trace.activations[:-1]], trace.preactivations, trace.activations
     return DenseLayerResult(
         layers=[
             WorkedLayer(
                 weights=layer.weights.tolist(),
                 bias=layer.bias.tolist(),
-                inputs=seen.inputs[0].tolist(),
-                preactivations=seen.preactivations[0].tolist(),
-                activations=seen.activations[0].tolist(),
+                inputs=x[0].tolist(),
+                preactivations=z[0].tolist(),
+                activations=h[0].tolist(),
             )
-            for layer, seen in zip(network.layers, trace, strict=True)
+            for layer, x, z, h in zip(network.dense, *values, strict=True)
         ],
-        output=trace[-1].activations.item(),
+        output=trace.outputs.item(),
         widths=list(architecture.widths),
         weight_count=architecture.weight_count,
         bias_count=architecture.unit_count,
@@ -120,7 +121,7 @@ EXPERIMENT = Experiment(
     DenseLayerRequest,
     DenseLayerResult,
     run,
-    engine=[forward],
+    engine=[*listings.FORWARD],
     figures={"dense-layer": "How do units combine into a layer?"},
     examples={"Two hidden layers, one weight zeroed": {"hidden": [3, 3], "edits": [[0, 0, 1, 0]]}},
 )

@@ -5,11 +5,11 @@ from typing import Annotated
 import numpy as np
 
 from mlp_lab.data import fashion
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.least_squares import least_squares
 from mlp_lab.engine.losses import one_hot
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.propagation import predict
 
 from .common import cost, fields, images, words
@@ -80,7 +80,7 @@ def run(request: DoubleDescentRequest) -> Running[DoubleDescentResult]:
     inputs = np.concatenate([training.inputs(), test.inputs()]) - mean
     targets = one_hot(training.labels, CLASSES).astype(np.float64)
     random = np.random.default_rng(request.seed)
-    more_units = Architecture((fashion.PIXELS, UNITS_AT_ONCE), (request.activation,))
+    more_units = Architecture.dense((fashion.PIXELS, UNITS_AT_ONCE), (request.activation,))
     # A wider layer keeps the units of the narrower ones.
     features, drawn = np.empty((len(inputs), WIDTHS[-1])), 0
     fits: list[WidthFit] = []

@@ -1,19 +1,20 @@
 """The claim: on average, dropout changes nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 import numpy as np
+from numpy.random import Generator
 from pydantic import Field, model_validator
 
 from mlp_lab.engine.activations import ACTIVATIONS, ActivationName
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.dropout import Dropout
+from mlp_lab.engine.layers import Dropout
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward
 
-from .common import cost, fields, words
+from .common import cost, fields, listings, words
 from .common.experiment import (
     Experiment,
     Model,
@@ -115,28 +116,28 @@ def run(request: DropoutExpectationRequest) -> Running[DropoutExpectationResult]
     """Run one input through many randomly thinned copies of a network, and average them."""
     network, after = request.network.build(), ACTIVATIONS[request.after].value
     row, units = np.array([request.input], np.float64), network.architecture.unit_count
-    dropout = Dropout(request.drop, np.random.default_rng(request.seed), request.rescale)
+    dropout, random = Dropout(request.drop, request.rescale), np.random.default_rng(request.seed)
+    thinned = with_layers(network, [dropout] * (len(network.dense) - 1))
     outputs = np.empty((request.samples, network.architecture.widths[-1]))
     draws: list[Draw] = []
     chunk = max(SHOWN, UNITS_AT_ONCE // (units + row.size))
     for start in range(0, request.samples, chunk):
         into = outputs[start : start + chunk]
         with np.errstate(all="ignore"):
-            trace = forward(network, row.repeat(len(into), axis=0), dropout)
-            into[:] = after(trace[-1].activations)
+            trace = forward(thinned, row.repeat(len(into), axis=0), random)
+            into[:] = after(trace.outputs)
             require_finite("network", into)
         if start == 0 and units <= SHOWN_UNITS:
-            masks = [seen.mask for seen in trace if seen.mask is not None]
             draws = [
-                Draw(masks=[mask[index].tolist() for mask in masks], output=output.tolist())
+                Draw(masks=[mask[index].tolist() for mask in trace.masks], output=output.tolist())
                 for index, output in enumerate(into[:SHOWN])
             ]
         yield Progress((start + len(into)) / request.samples)
 
     with np.errstate(all="ignore"):
-        *hidden, last = (seen.activations[0] for seen in forward(network, row))
+        *hidden, last = (h[0] for h in forward(network, row).activations)
         clean, mean, deviation = after(last), outputs.mean(axis=0), outputs.std(axis=0, ddof=1)
-        exact = exact_mean(request, network, float(dropout.scale.item()))
+        exact = exact_mean(request, network, random)
         require_finite("network", clean, mean, deviation, *hidden, mean if exact is None else exact)
     error = deviation / np.sqrt(request.samples)
     return DropoutExpectationResult(
@@ -154,18 +155,26 @@ def run(request: DropoutExpectationRequest) -> Running[DropoutExpectationResult]
 
 
 @dataclass(frozen=True)
-class GivenMasks(Dropout):
-    masks: Iterator[Array] = field(kw_only=True)
+class GivenMask(Dropout):
+    """Dropout that keeps the units in `kept`, and draws nothing."""
 
-    def mask(self, activations: Array) -> Array:
-        return next(self.masks)
+    kept: Array = field(kw_only=True)
+
+    def mask(self, h: Array, random: Generator) -> Array:
+        return self.kept * self.scale
+
+
+def with_layers(network: Network, added: Sequence[Dropout]) -> Network:
+    return Network(network.architecture.with_layers(added), network.parameters)
 
 
 def has_few_units(network: NetworkSpec) -> bool:
     return sum(network.architecture.widths[1:-1]) <= FEW_UNITS
 
 
-def exact_mean(request: DropoutExpectationRequest, network: Network, scale: float) -> Array | None:
+def exact_mean(
+    request: DropoutExpectationRequest, network: Network, random: Generator
+) -> Array | None:
     """The output under each mask, weighted by that mask's probability."""
     hidden, keep = network.architecture.widths[1:-1], 1 - request.drop
     units = sum(hidden)
@@ -177,11 +186,10 @@ def exact_mean(request: DropoutExpectationRequest, network: Network, scale: floa
         chances = np.where(kept, keep, request.drop).prod(axis=1)
     else:
         return None
-    masks = iter(np.split(scale * kept, np.cumsum(hidden), axis=1))
+    by_layer = np.split(kept, np.cumsum(hidden, dtype=int), axis=1)[:-1]
+    masks = [GivenMask(request.drop, request.rescale, kept=each) for each in by_layer]
     inputs = np.array([request.input], np.float64).repeat(len(kept), axis=0)
-    outputs = forward(network, inputs, GivenMasks(0, np.random.default_rng(0), masks=masks))[
-        -1
-    ].activations
+    outputs = forward(with_layers(network, masks), inputs, random).outputs
     return chances @ ACTIVATIONS[request.after].value(outputs)
 
 
@@ -247,7 +255,7 @@ EXPERIMENT = Experiment(
     DropoutExpectationRequest,
     DropoutExpectationResult,
     run,
-    engine=[Dropout.mask, forward],
+    engine=[*listings.DROPOUT],
     figures={"dropout-expectation": "Does dropout change the answer, on average?"},
     claim="On average, dropout changes nothing.",
     examples={

@@ -7,10 +7,9 @@ from pydantic import Field
 
 from mlp_lab.data import fashion
 from mlp_lab.engine.losses import cross_entropy, log_softmax
-from mlp_lab.engine.propagation import forward
 from mlp_lab.engine.training import steps
 
-from .common import cost, fields, images
+from .common import cost, fields, images, listings
 from .common.experiment import Experiment, Progress, Request, Running
 from .common.garments import Garment, Guesses, class_averages, garments, guesses
 from .common.image_fit import Center, Cosine, Epochs, ImageFit, Scores, Settings, accuracy
@@ -153,7 +152,7 @@ EXPERIMENT = Experiment(
     FashionRequest,
     FashionResult,
     run,
-    engine=[forward, log_softmax, cross_entropy, steps],
+    engine=[*listings.FORWARD, log_softmax, cross_entropy, steps],
     figures={"fashion-mnist": "Can a network tell a shirt from a coat?"},
     examples={"The book's model, trained for longer": {"preset": "scratch", "epochs": 30}},
 )

@@ -5,11 +5,12 @@ from typing import Annotated
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.losses import mse, mse_gradient
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.optimizers import sgd
 from mlp_lab.engine.propagation import backward, forward, predict
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
 from .common import cost, fields, hinge
 from .common.experiment import Experiment, Model, Progress, Running, Training
@@ -91,7 +92,7 @@ def run(request: FittingRequest) -> Running[FittingResult]:
         path, parameters = network.like(np.array(visited)), hinge.Parameters.of(network.parameters)
         corners = np.array(hinge.corners(parameters.w, parameters.b, hinge.LIMITS[1]), np.float64)
         trace, gradient = forward(network, training_set[0]), network.like(np.empty(4))
-        backward(network, trace, mse_gradient(trace[-1].activations, training_set[1]), gradient)
+        backward(network, trace, mse_gradient(trace.outputs, training_set[1]), gradient)
         return FittingResult(
             **Training.ending(state.diverged_at),
             parameters=parameters,
@@ -100,13 +101,13 @@ def run(request: FittingRequest) -> Running[FittingResult]:
             test=score(network, path, *test_set),
             epochs_run=state.epoch,
             steps_run=state.step,
-            is_dead=not trace[0].activations.any(),
+            is_dead=not trace.activations[0].any(),
             curve=list(zip(corners, predict(network, corners[:, None])[:, 0], strict=True)),
             sweep=SWEEP.tolist(),
             slices=slices(network, *training_set),
         )
 
-    for epoch in train(state, recipe, *training_set, request.epochs):
+    for epoch in each_epoch(state, recipe, *training_set, request.epochs):
         visited.append(network.parameters.copy())
         yield Progress(epoch / request.epochs, result)
     return result()

@@ -9,11 +9,12 @@ from pydantic import Field
 
 from mlp_lab.data.plane_grid import grid_lines
 from mlp_lab.engine.activations import ActivationName
+from mlp_lab.engine.analysis.regions import Region, cut, most_regions, regions_by_layer
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward
-from mlp_lab.engine.regions import Region, cut, most_regions, regions_by_layer
 
 from .common import cost, fields
 from .common.experiment import Experiment, Model, Request
@@ -84,12 +85,12 @@ def build(request: FoldsRequest) -> tuple[Network, list[Crease]]:
     shifts, offsets = random.uniform((0, 0.15), (1, 0.6), (width, 2)).round(2).T
     angles = (360 * (np.arange(width) + shifts) / width).round(2)  # one in each sector
     relus: list[ActivationName] = ["relu"] * request.depth
-    architecture = Architecture((2, *[width] * request.depth), tuple(relus))
+    architecture = Architecture.dense((2, *[width] * request.depth), tuple(relus))
     network = initialize(architecture, Initialization("orthogonal"), random, np.float64)
     creases = [Crease(angle=a, offset=-o) for a, o in zip(angles, offsets, strict=True)]
     set_first_layer(network, creases)
-    for index, layer in enumerate(network.layers[1:], start=1):
-        z = forward(network, PLACES)[index].preactivations
+    for index, layer in enumerate(network.dense[1:], start=1):
+        z = forward(network, PLACES).preactivations[index]
         layer.bias[:] = z.std(axis=0) * random.uniform(0, 0.8, width) - z.mean(axis=0)
     for unit, crease in enumerate(request.creases[:width]):
         creases[unit] = crease or creases[unit]
@@ -99,8 +100,8 @@ def build(request: FoldsRequest) -> tuple[Network, list[Crease]]:
 
 def set_first_layer(network: Network, creases: list[Crease]) -> None:
     angles = np.radians([crease.angle for crease in creases])
-    network.layers[0].weights[:] = np.column_stack([np.cos(angles), np.sin(angles)])
-    network.layers[0].bias[:] = [-crease.offset for crease in creases]
+    network.dense[0].weights[:] = np.column_stack([np.cos(angles), np.sin(angles)])
+    network.dense[0].bias[:] = [-crease.offset for crease in creases]
 
 
 def viewpoint(outputs: Array) -> Callable[[Array], Array]:
@@ -121,7 +122,7 @@ def viewpoint(outputs: Array) -> Callable[[Array], Array]:
 
 def sheet(network: Network, index: int, regions: list[Region]) -> Sheet:
     corners = np.array([corner for region in regions for corner in region.corners])
-    outputs = forward(network, np.concatenate([PLACES, corners]))[index].activations
+    outputs = forward(network, np.concatenate([PLACES, corners])).activations[index]
     seen = viewpoint(outputs[: len(PLACES)])(outputs)
     folded = iter(seen[len(PLACES) :].tolist())
     sizes = np.array([len(region.corners) for region in regions])

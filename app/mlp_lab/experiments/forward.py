@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from mlp_lab.engine.propagation import forward
 
-from .common import cost
+from .common import cost, listings
 from .common.experiment import Experiment, Model, Request, require_finite
 from .common.fields import Matrix
 from .common.networks import NetworkSpec
@@ -54,12 +54,10 @@ def run(request: ForwardRequest) -> ForwardResult:
     """Run a network on some inputs, in float64, and return what every layer computed."""
     network = request.network.build()
     trace = forward(network, np.array(request.inputs, np.float64))
-    require_finite("network", *(seen.preactivations for seen in trace))
+    require_finite("network", *trace.preactivations)
     layers = [
-        LayerValues(
-            preactivations=seen.preactivations.tolist(), activations=seen.activations.tolist()
-        )
-        for seen in trace
+        LayerValues(preactivations=z.tolist(), activations=h.tolist())
+        for z, h in zip(trace.preactivations, trace.activations, strict=True)
     ]
     return ForwardResult(
         outputs=layers[-1].activations, layers=layers, parameter_count=network.parameters.size
@@ -73,7 +71,7 @@ EXPERIMENT = Experiment(
     ForwardRequest,
     ForwardResult,
     run,
-    engine=[forward],
+    engine=[*listings.FORWARD],
     examples={
         "XOR from two ReLU units": {
             "network": XOR.model_dump(),

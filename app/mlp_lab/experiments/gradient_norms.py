@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import Field
 
 from mlp_lab.engine.activations import ACTIVATIONS, ActivationName
+from mlp_lab.engine.analysis.depth import Flow, flow
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.depth import Flow, flow
 from mlp_lab.engine.initialization import Initialization
 
 from .common import cost, fields, words

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
+from mlp_lab.engine.analysis.depth import scientific
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.depth import scientific
 
 from .common import cost, fields
 from .common.experiment import Experiment, Model, Request

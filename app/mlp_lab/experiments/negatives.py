@@ -5,13 +5,14 @@ from typing import Annotated
 import numpy as np
 
 from mlp_lab.data import fashion
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import train
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture
-from mlp_lab.engine.propagation import forward, predict
-from mlp_lab.engine.training import Recipe, Run, train_epoch
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.training import Recipe, Run
 
-from .common import cost, fields, images, ribbon
+from .common import cost, fields, images, listings, ribbon
 from .common.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
 
 BATCH_SIZE = 128
@@ -123,7 +124,7 @@ def run(request: NegativesRequest) -> Running[NegativesResult]:
 
     for epoch in range(1, request.epochs + 1):
         for state in states:
-            train_epoch(state, recipe, inputs, training.labels)
+            train(state, recipe, inputs, training.labels)
         if any(state.diverged for state in states):
             break
         yield Progress(epoch / request.epochs, result)
@@ -183,7 +184,7 @@ EXPERIMENT = Experiment(
     NegativesRequest,
     NegativesResult,
     run,
-    engine=[fade, forward],
+    engine=[fade, *listings.FORWARD],
     figures={"negatives": "Is a negative of a shoe still a shoe?"},
     claim="An MLP can recognize both images and their negatives, and a linear model cannot.",
     examples={"No nonlinearity": {"activation": "identity"}},

@@ -5,7 +5,7 @@ import numpy as np
 from mlp_lab.engine.activations import relu
 from mlp_lab.engine.propagation import forward, predict
 
-from .common import cost, hinge
+from .common import cost, hinge, listings
 from .common.experiment import Experiment, Model
 
 REACH = hinge.LIMITS[1]  # The curves span every x that may be asked for.
@@ -44,9 +44,9 @@ def run(request: OneUnitRequest) -> OneUnitResult:
     inputs = np.array([request.x, -1, 0, 1, 2, *hinge.corners(w, b, REACH)], np.float64)[:, None]
 
     network = request.network("relu")
-    hidden, last = forward(network, inputs)
+    trace = forward(network, inputs)
     without_relu = predict(request.network("identity"), inputs)
-    columns = [inputs, hidden.preactivations, hidden.activations, last.activations, without_relu]
+    columns = [inputs, trace.preactivations[0], trace.activations[0], trace.outputs, without_relu]
     rows = [Row(**dict(zip(Row.model_fields, row, strict=True))) for row in np.hstack(columns)]
     return OneUnitResult(
         **dict(rows[0]),
@@ -64,7 +64,7 @@ EXPERIMENT = Experiment(
     OneUnitRequest,
     OneUnitResult,
     run,
-    engine=[relu, forward],
+    engine=[relu, *listings.FORWARD],
     figures={"one-unit": "What does one hidden unit compute?"},
     examples={"Below the threshold": {"x": 0}},
 )

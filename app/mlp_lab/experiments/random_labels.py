@@ -7,13 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from mlp_lab.data import fashion
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import cross_entropy
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
 from .common import cost, fields, images, ribbon, words
 from .common.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
@@ -129,7 +130,7 @@ def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
         )
 
     look()
-    for epoch in train(state, recipe, inputs, labels, request.epochs):
+    for epoch in each_epoch(state, recipe, inputs, labels, request.epochs):
         if epoch == request.epochs or epoch % math.ceil(request.epochs / MOST_LOOKS) == 0:
             look()
         yield Progress(epoch / request.epochs, result)

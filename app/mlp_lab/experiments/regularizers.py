@@ -8,17 +8,18 @@ from pydantic import Field, model_validator
 
 from mlp_lab.data.plane_grid import grid_places
 from mlp_lab.data.toy import EXTENT, toy
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.dropout import Dropout
 from mlp_lab.engine.early_stopping import EarlyStopping
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import binary_cross_entropy
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
-from .common import cost, fields, words
+from .common import cost, fields, listings, words
 from .common.experiment import (
     Experiment,
     InputError,
@@ -186,15 +187,15 @@ def run(request: RegularizersRequest) -> Running[RegularizersResult]:
 
     random = np.random.default_rng(request.seed)
     starts = [initialize(request.architecture, Initialization(), random) for _ in range(repeats)]
-    state = Run.start(stack(starts * TRAINED), "adam")
     method = np.repeat(METHODS[:TRAINED], repeats)[:, None]
+    thinned = request.architecture.with_dropout(np.where(method == "dropout", request.drop, 0))
+    state = Run.start(Network(thinned, stack(starts * TRAINED).parameters), "adam")
     recipe = Recipe(
         "binary_cross_entropy",
         "adam",
         request.learning_rate,
         batch_size=request.points,
         weight_decay=np.where(method == "weight_decay", request.weight_decay, 0).astype("f4"),
-        drop=np.where(method == "dropout", request.drop, 0),
         seed=request.seed,
     )
     # Views of the stack, which follow it as it trains.
@@ -245,7 +246,7 @@ def run(request: RegularizersRequest) -> Running[RegularizersResult]:
     checkpoints.append(checkpoint(0))
     inputs = np.tile(scaled(training.inputs), (TRAINED, 1, 1))
     targets = np.tile(training.labels[..., None].astype(np.float32), (TRAINED, 1, 1))
-    for epoch in train(state, recipe, inputs, targets, request.epochs):
+    for epoch in each_epoch(state, recipe, inputs, targets, request.epochs):
         stopped = stopped or stopping.should_stop(networks[0], epoch, validation_loss())
         if epoch in schedule:
             checkpoints.append(checkpoint(epoch))
@@ -307,7 +308,7 @@ EXPERIMENT = Experiment(
     RegularizersRequest,
     RegularizersResult,
     run,
-    engine=[steps, EarlyStopping, Dropout],
+    engine=[steps, EarlyStopping, *listings.DROPOUT],
     figures={"regularizers": "Can a network be kept from learning the noise?"},
     claim="A regularizer raises the score on test points.",
     examples={"Too much weight decay": {"weight_decay": 0.3}},

@@ -6,12 +6,14 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture, Network
-from mlp_lab.engine.propagation import forward, predict
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.training import Recipe, Run, steps
 
-from .common import cost, fields
+from .common import cost, fields, listings
 from .common.experiment import Experiment, InputError, Model, Progress, Request, Running, Training
 from .common.networks import NetworkSpec
 from .common.plane import Grid, Plane, Points, best_line_accuracy
@@ -116,7 +118,7 @@ def run(request: StraightLineRequest) -> Running[StraightLineResult]:
             }
         )
 
-    for epoch in train(state, recipe, *plane.training_set(), request.epochs):
+    for epoch in each_epoch(state, recipe, *plane.training_set(), request.epochs):
         yield Progress(epoch / request.epochs, result)
     return result()
 
@@ -126,7 +128,7 @@ EXPERIMENT = Experiment(
     StraightLineRequest,
     StraightLineResult,
     run,
-    engine=[forward, steps],
+    engine=[*listings.FORWARD, steps],
     figures={"straight-line": "Can one straight line solve a checkerboard?"},
     examples={"A line alone": {"dataset": "blobs", "line": [[-3, 3], [3, -3]], "train": False}},
 )

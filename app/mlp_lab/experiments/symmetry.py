@@ -5,12 +5,13 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from pydantic import Field
 
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.network import Architecture, Network
-from mlp_lab.engine.propagation import backward
-from mlp_lab.engine.training import Recipe, Run, train
+from mlp_lab.engine.epochs import each_epoch
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.training import Recipe, Run
 
-from .common import cost, fields
+from .common import cost, fields, listings
 from .common.experiment import Experiment, Progress, Request, Running, Training
 from .common.fields import slider
 from .common.networks import NetworkSpec
@@ -44,7 +45,7 @@ class SymmetryRequest(Request):
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(2, [UNITS], 1, self.activation)
+        return Architecture.mlp(2, [UNITS], 1, self.activation, self.drop)
 
     def cost(self) -> cost.Cost:
         training = cost.training(self.architecture, POINTS, POINTS, self.epochs, "epochs")
@@ -72,16 +73,14 @@ def run(request: SymmetryRequest) -> Running[SymmetryResult]:
     random = np.random.default_rng(request.seed)
     plane = Plane.of_toy(request.dataset, POINTS, 0.1, TEST_SHARE, random)
     start = Network.zeros(request.architecture)
-    start.layers[0].weights[:], start.layers[1].weights[:] = request.incoming, request.outgoing
+    start.dense[0].weights[:], start.dense[1].weights[:] = request.incoming, request.outgoing
     start.weights += random.normal(0, request.jitter, start.weights.shape)
     state = Run.start(start, "adam")
-    recipe = Recipe(
-        plane.loss, "adam", request.learning_rate, POINTS, drop=request.drop, seed=request.seed
-    )
-    visited = {0: start.layers[0].weights}
+    recipe = Recipe(plane.loss, "adam", request.learning_rate, POINTS, seed=request.seed)
+    visited = {0: start.dense[0].weights}
 
     def result() -> SymmetryResult:
-        path = visited | {state.epoch: state.network.layers[0].weights}
+        path = visited | {state.epoch: state.network.dense[0].weights}
         raw, gaps = plane.on_raw_inputs(state.network), unit_gaps(state.network)
         return SymmetryResult(
             **Training.ending(state.diverged_at),
@@ -98,16 +97,16 @@ def run(request: SymmetryRequest) -> Running[SymmetryResult]:
 
     inputs, targets = (each.astype(np.float64) for each in plane.training_set())
     every = max(1, request.epochs // PATH_POINTS)
-    for epoch in train(state, recipe, inputs, targets, request.epochs):
+    for epoch in each_epoch(state, recipe, inputs, targets, request.epochs):
         if epoch % every == 0:
-            visited[epoch] = state.network.layers[0].weights.copy()
+            visited[epoch] = state.network.dense[0].weights.copy()
         yield Progress(epoch / request.epochs, result)
     return result()
 
 
 def unit_gaps(network: Network) -> Array:
     """For each pair of hidden units, their largest difference in any parameter."""
-    hidden, output = network.layers
+    hidden, output = network.dense
     units = np.column_stack([hidden.weights, hidden.bias, output.weights.T])
     return np.abs(units[:, None] - units).max(axis=-1)
 
@@ -122,7 +121,7 @@ EXPERIMENT = Experiment(
     SymmetryRequest,
     SymmetryResult,
     run,
-    engine=[backward],
+    engine=[*listings.BACKWARD],
     figures={"symmetry": "Why not start every weight the same?"},
     examples={"A random start": {"jitter": 0.5}, "Dropout parts them": {"drop": 0.1}},
 )

@@ -1,19 +1,20 @@
 """Dropout runs each example, at each step, through its own thinned copy of one network."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
+from numpy.random import Generator
 from pydantic import Field
 
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.dropout import Dropout
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture, Network
-from mlp_lab.engine.propagation import Seen, backward, forward
+from mlp_lab.engine.layers import Dropout
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import Trace, backward, forward
 
-from .common import cost, fields
+from .common import cost, fields, listings
 from .common.experiment import Experiment, Model, Request
 from .common.networks import NetworkSpec
 
@@ -66,16 +67,16 @@ class ThinnedNetworkResult(Model):
     """Of the hidden units in all the training passes."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Overruled(Dropout):
-    """Dropout whose draw is reversed wherever the next of `flips`, one for each layer, is true."""
+    """Dropout whose draw is reversed wherever `flips` is true."""
 
-    flips: Iterator[Array] = field(kw_only=True)
+    flips: Array = field(kw_only=True)
 
-    def mask(self, activations: Array) -> Array:
-        drawn = Dropout.mask(self, activations)
+    def mask(self, h: Array, random: Generator) -> Array:
+        drawn = super().mask(h, random)
         survivor = 1 / (1 - self.drop) if self.drop < 1 else 0
-        return np.where(next(self.flips), np.where(drawn, 0, survivor), drawn)
+        return np.where(self.flips, np.where(drawn, 0, survivor), drawn)
 
 
 def run(request: ThinnedNetworkRequest) -> ThinnedNetworkResult:
@@ -85,9 +86,11 @@ def run(request: ThinnedNetworkRequest) -> ThinnedNetworkResult:
     flips = np.zeros((STEPS, LAYERS, len(INPUTS), UNITS), bool)
     for flip in request.flips:
         flips[flip.step, flip.layer, flip.example, flip.unit] = True
-    training = [
-        passes(network, Overruled(request.drop, random, flips=iter(each))) for each in flips
+    thinned = [
+        ARCHITECTURE.with_layers([Overruled(request.drop, flips=each) for each in step])
+        for step in flips
     ]
+    training = [passes(Network(each, network.parameters), random) for each in thinned]
     masks = np.array([[each.masks for each in step] for step in training])
     return ThinnedNetworkResult(
         network=NetworkSpec.of(network),
@@ -99,27 +102,23 @@ def run(request: ThinnedNetworkRequest) -> ThinnedNetworkResult:
     )
 
 
-def passes(network: Network, dropout: Dropout | None) -> list[Pass]:
-    trace = forward(network, np.array(INPUTS), dropout)
-    activations = np.stack([seen.activations for seen in trace[:-1]], axis=1)
-    masks = np.stack([mask_of(seen) for seen in trace[:-1]], axis=1)
+def passes(network: Network, random: Generator | None) -> list[Pass]:
+    trace = forward(network, np.array(INPUTS), random)
+    activations = np.stack(trace.activations[:-1], axis=1)
+    masks = np.stack(trace.masks, axis=1) if random else np.ones_like(activations)
     return [
         Pass(
             activations=activations[example].tolist(),
             masks=masks[example].tolist(),
             passed_on=(activations * masks + 0.0)[example].tolist(),
-            output=trace[-1].activations[example, 0],
+            output=trace.outputs[example, 0],
             weights_reached=weights_reached(network, trace, example),
         )
         for example in range(len(INPUTS))
     ]
 
 
-def mask_of(seen: Seen) -> Array:
-    return np.ones_like(seen.activations) if seen.mask is None else seen.mask
-
-
-def weights_reached(network: Network, trace: list[Seen], example: int) -> int:
+def weights_reached(network: Network, trace: Trace, example: int) -> int:
     gradient = Network.zeros(network.architecture)
     backward(network, trace, np.eye(len(INPUTS))[:, [example]], gradient)
     return int(np.count_nonzero(gradient.weights))
@@ -130,7 +129,7 @@ EXPERIMENT = Experiment(
     ThinnedNetworkRequest,
     ThinnedNetworkResult,
     run,
-    engine=[Dropout.mask, forward],
+    engine=[*listings.DROPOUT],
     figures={"thinned-network": "What does dropout do to a network?"},
     examples={"Overrule one unit": {"flips": [{"step": 0, "example": 0, "layer": 0, "unit": 2}]}},
 )

@@ -5,13 +5,14 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture, Network
-from mlp_lab.engine.propagation import forward
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.stacks import member, stack, unpadded
-from mlp_lab.engine.training import Recipe, Run, steps, train
+from mlp_lab.engine.training import Recipe, Run, steps
 
-from .common import cost, fields, words
+from .common import cost, fields, listings, words
 from .common.experiment import Experiment, Progress, Request, Running, Training, Verdict
 from .common.networks import NetworkSpec
 from .common.plane import Grid, Plane, Points, best_line_accuracy
@@ -79,7 +80,7 @@ def run(request: WidthRequest) -> Running[WidthResult]:
     for start in starts:
         # A unit that starts beside the data, or pulling the wrong way, often stays off for good.
         # A narrow network would then fail for a reason other than its width.
-        hidden, output = start.layers
+        hidden, output = start.dense
         hidden.bias[:] = output.weights[:] = 0
     state = Run.start(stack(starts), "adam")
     recipe = Recipe(
@@ -105,7 +106,7 @@ def run(request: WidthRequest) -> Running[WidthResult]:
             verdict=judge(request, fits, line_accuracy),
         )
 
-    for epoch in train(state, recipe, *plane.training_set(), request.epochs):
+    for epoch in each_epoch(state, recipe, *plane.training_set(), request.epochs):
         yield Progress(epoch / request.epochs, result)
     return result()
 
@@ -147,7 +148,7 @@ EXPERIMENT = Experiment(
     WidthRequest,
     WidthResult,
     run,
-    engine=[forward, steps],
+    engine=[*listings.FORWARD, steps],
     figures={"width": "How many units does it take to draw a ring?"},
     claim="More hidden units let the boundary curve.",
     examples={"No nonlinearity": {"activation": "identity", "widths": [16]}},

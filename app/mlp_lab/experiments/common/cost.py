@@ -6,7 +6,7 @@ The rates are those of one modest core, and good to a factor of about two.
 import math
 from dataclasses import dataclass
 
-from mlp_lab.engine.network import Architecture
+from mlp_lab.engine.architecture import Architecture
 
 CALLS_PER_LAYER = 12e-6  # seconds of NumPy's overhead for one layer, forward and backward
 MULTIPLY_ADD = 6e-11  # seconds in a matrix product

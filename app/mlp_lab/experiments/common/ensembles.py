@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 from numpy.random import Generator
 
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, train_epoch_in_parts
+from mlp_lab.engine.training import Recipe, Run
 
 STEPS_AT_ONCE = 8
 

@@ -101,8 +101,8 @@ def favorites(response: Array) -> list[list[int]]:
 
 def garments(network: Network, averages: Array) -> list[Garment]:
     """Each class beside the units whose preactivation it raises most above their average."""
-    weights = network.layers[0].weights
-    if len(network.layers) > 1:
+    weights = network.dense[0].weights
+    if len(network.dense) > 1:
         chosen = favorites(weights @ (averages - averages.mean(axis=0)).T)
     else:
         chosen = [[label] for label in range(len(CLASSES))]  # Each class has its own output.

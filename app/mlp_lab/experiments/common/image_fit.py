@@ -8,12 +8,13 @@ import numpy as np
 from pydantic import Field
 
 from mlp_lab.data.fashion import CLASSES, PIXELS, Images, brightness
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.losses import cross_entropy
-from mlp_lab.engine.network import Architecture
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe, Run, train_epoch_in_parts
+from mlp_lab.engine.training import Recipe, Run
 
 from . import cost, fields
 from .experiment import Model, Training
@@ -46,7 +47,7 @@ class Settings(Model):
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(PIXELS, self.hidden, len(CLASSES), "relu")
+        return Architecture.mlp(PIXELS, self.hidden, len(CLASSES), "relu", self.drop)
 
     def cost(self, train_size: int, validation_size: int, test_size: int) -> cost.Cost:
         lower = "epochs or hidden, or raise batch_size"
@@ -101,7 +102,6 @@ class ImageFit:
             settings.optimizer,
             settings.learning_rate,
             settings.batch_size,
-            drop=settings.drop,
             cosine_epochs=settings.epochs if settings.cosine_decay else None,
             seed=seed,
             prepare=self.prepare,

@@ -1,12 +1,13 @@
 """A network as JSON, and its passage to and from the engine."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 from pydantic import Field, model_validator
 
 from mlp_lab.engine.activations import ActivationName
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.network import Network
 
 from .experiment import Model
 from .fields import Matrix, Vector, require_columns, require_length
@@ -43,14 +44,14 @@ class NetworkSpec(Model):
     @classmethod
     def of(cls, network: Network) -> Self:
         return cls.by_hand(
-            (layer.weights.tolist(), layer.bias.tolist(), layer.activation.name)
-            for layer in network.layers
+            (layer.weights.tolist(), layer.bias.tolist(), cast(ActivationName, name))
+            for layer, name in zip(network.dense, network.architecture.activations, strict=True)
         )
 
     @property
     def architecture(self) -> Architecture:
         widths = (len(self.layers[0].weights[0]), *(len(layer.bias) for layer in self.layers))
-        return Architecture(widths, tuple(layer.activation for layer in self.layers))
+        return Architecture.dense(widths, [layer.activation for layer in self.layers])
 
     def build(self) -> Network:
         return Network.by_hand((each.weights, each.bias, each.activation) for each in self.layers)

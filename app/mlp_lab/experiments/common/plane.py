@@ -89,7 +89,7 @@ class Plane:
         """Fold the standardizing into the first layer: W(x − μ)/s + b = (W/s)x + b − (W/s)μ."""
         mean, deviation = self.standard
         raw = network.astype(np.float64)
-        first = raw.layers[0]
+        first = raw.dense[0]
         first.weights[:] /= deviation
         first.bias[:] -= first.weights @ mean
         return raw

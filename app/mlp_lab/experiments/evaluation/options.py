@@ -7,7 +7,7 @@ from pydantic import Field
 from mlp_lab.data import ames
 from mlp_lab.data.tables import Corrections
 from mlp_lab.data.tables.table import Name
-from mlp_lab.engine.network import Architecture
+from mlp_lab.engine.architecture import Architecture
 
 from ..common import cost, fields
 from ..common.experiment import Request

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
+from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.initialization import Initialization
 from mlp_lab.engine.least_squares import least_squares
 from mlp_lab.engine.losses import LossName, mse
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import member
-from mlp_lab.engine.training import Recipe, Run, train_epoch_in_parts
+from mlp_lab.engine.training import Recipe, Run
 
 from ..common import cost, ensembles
 
@@ -77,7 +79,7 @@ class Ensemble:
         random, architecture = np.random.default_rng((self.seed, 1)), self.architecture(features)
         run = ensembles.start(architecture, Initialization("pytorch"), self.members, random)
         # Each starts by forecasting the mean, so early stopping can decide that it found nothing.
-        last = run.network.layers[-1]
+        last = run.network.dense[-1]
         last.weights[:] = last.bias[:] = 0
         # A network trains a quarter faster by itself than as a stack of one.
         return run if self.members > 1 else Run.start(member(run.network, 0), "adam")

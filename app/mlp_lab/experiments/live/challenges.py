@@ -8,7 +8,7 @@ import numpy as np
 from mlp_lab.data.toy import TOYS, toy
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Run, train_epoch
+from mlp_lab.engine.training import Run
 
 from ..common import cost
 from ..common.experiment import Model
@@ -74,7 +74,7 @@ class Rerun:
 
     def advance(self, points: Points) -> None:
         """Train for one epoch, and score it."""
-        train_epoch(self.run, points.recipe, *points.training)
+        next(points.train(self.run, 1), None)
         if not self.run.diverged and (reached := self.accuracy()) > self.records[-1]:
             self.records.append(reached)
             self.record_epochs.append(self.run.epoch)

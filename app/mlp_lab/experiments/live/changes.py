@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mlp_lab.engine.training import BLOWN_UP, Run
+from mlp_lab.engine.divergence import BLOWN_UP
+from mlp_lab.engine.training import Run
 
 from ..common import fields
 from ..common.experiment import InputError, Model
@@ -22,7 +23,7 @@ class Edit(Model):
     def apply(self, run: Run, field: str) -> None:
         """`field` is where the request holds this edit."""
         try:
-            layer = run.network.layers[self.layer]
+            layer = run.network.dense[self.layer]
             if self.source is None:
                 layer.bias[self.unit] = self.value
             else:

@@ -12,9 +12,10 @@ from mlp_lab.data.plane_grid import grid_places
 from mlp_lab.data.toy import EXTENT
 from mlp_lab.engine.activations import sigmoid
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.kernels import ones
 from mlp_lab.engine.losses import LOSSES, softmax
-from mlp_lab.engine.network import Layer, Network
-from mlp_lab.engine.propagation import Seen, backward, forward, ones
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import Trace, backward, forward
 
 from ..common.experiment import Model
 from ..common.fields import Pair
@@ -151,55 +152,58 @@ def windows(network: Network, view: View) -> list[slice]:
 
 
 def probe(network: Network, points: Points, place: list[float], shown: list[slice]) -> Probe:
-    trace = forward(network, points.inputs(np.array([place])))
-    layers = []
-    for layer, seen, sources, units in zip(network.layers, trace, shown, shown[1:], strict=False):
-        unseen = seen.inputs[0].copy()
+    inputs = points.inputs(np.array([place]))
+    trace = forward(network, inputs)
+    zs, hs, layers = trace.preactivations, [inputs, *trace.activations], []
+    for index, layer in enumerate(network.dense):
+        sources, units = shown[index], shown[index + 1]
+        unseen = hs[index][0].copy()
         unseen[sources] = 0
         layers.append(
             ProbedLayer(
-                preactivations=seen.preactivations[0, units].tolist(),
-                activations=seen.activations[0, units].tolist(),
+                preactivations=zs[index][0, units].tolist(),
+                activations=hs[index + 1][0, units].tolist(),
                 rest=(layer.weights[units] @ unseen).tolist(),
             )
         )
-    outputs = trace[-1].activations[0]
+    outputs = trace.outputs[0]
     chances = softmax(outputs) if points.classes > 2 else sigmoid(np.append(-outputs, outputs))
     return Probe(
         place=place,
-        inputs=trace[0].inputs[0].tolist(),
+        inputs=inputs[0].tolist(),
         layers=layers,
         probabilities=chances.tolist() if points.classes else None,
     )
 
 
-def dead_units(layer: Layer, seen: Seen, training_points: int) -> list[int]:
-    if layer.activation.name != "relu" or not training_points:
+def dead_units(activation: str, h: Array) -> list[int]:
+    """The ReLU units that are off at every training point. `h` has a row for each point."""
+    if activation != "relu" or not len(h):
         return []
-    h = seen.activations[:training_points]
-    return (ones(training_points, h.dtype).dot(h) == 0).nonzero()[0].tolist()
+    return (ones(len(h)).dot(h) == 0).nonzero()[0].tolist()
 
 
 def gradient_of(network: Network, points: Points) -> Network:
     """In float64, which can still show one that is vanishing."""
     inputs, targets = points.training
     trace, gradient = forward(network, inputs.astype(np.float64)), network.astype(np.float64)
-    upstream = LOSSES[points.recipe.loss].gradient(trace[-1].activations, targets)
+    upstream = LOSSES[points.recipe.loss].gradient(trace.outputs, targets)
     backward(network, trace, upstream, gradient)
     return gradient
 
 
-def picture(network: Network, points: Points, at_points: list[Seen], view: View) -> Picture:
+def picture(network: Network, points: Points, at_points: Trace, view: View) -> Picture:
     side, training_points = 2 * SIDE if view.fine else SIDE, len(points.training[0])
     trace = finite_pass(network, grid(tuple(points.settings.features), side))
-    values = [*(seen.activations for seen in trace[:-1]), leads(trace[-1].activations)]
+    on_grid, on_points = trace.activations, at_points.activations
+    values = [*on_grid[:-1], leads(trace.outputs)]
     thumbnails = [*values[:-1], values[-1].clip(-SURE, SURE)]
     shown = windows(network, view)
     in_view = [each[:, units] for each, units in zip(thumbnails, shown[1:], strict=True)]
     tiles = tiles_of(in_view, side)
     gradient = gradient_of(network, points) if view.gradients and training_points else None
     layers = []
-    for index, layer in enumerate(network.layers):
+    for index, layer in enumerate(network.dense):
         sources, units = shown[index], shown[index + 1]
         layers.append(
             LayerFrame(
@@ -207,15 +211,17 @@ def picture(network: Network, points: Points, at_points: list[Seen], view: View)
                 weights=rounded(layer.weights[units, sources]),
                 bias=rounded(layer.bias[units]),
                 tiles=tiles[index],
-                dead=dead_units(layer, at_points[index], training_points),
-                gradients=short(gradient.layers[index].weights[units, sources])
+                dead=dead_units(
+                    network.architecture.activations[index], on_points[index][:training_points]
+                ),
+                gradients=short(gradient.dense[index].weights[units, sources])
                 if gradient
                 else None,
             )
         )
     focus = None
-    if view.focus and view.focus[0] < len(trace):
-        activations = trace[view.focus[0]].activations
+    if view.focus and view.focus[0] < len(on_grid):
+        activations = on_grid[view.focus[0]]
         if view.focus[1] < activations.shape[1]:
             focus = map_of(activations[:, view.focus[1]])
     return Picture(

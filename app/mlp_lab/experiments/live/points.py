@@ -1,15 +1,17 @@
 """The points of a run, the inputs that a network is given for them, and its scores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from mlp_lab.data.split import hold_out
 from mlp_lab.data.toy import EXTENT, TOYS, surface, toy
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.losses import LOSSES
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.propagation import Seen, forward
+from mlp_lab.engine.propagation import Trace, forward
+from mlp_lab.engine.training import Run
 
 from ..common.experiment import Model
 from ..common.plane import SQUARE
@@ -60,10 +62,10 @@ def accuracy(outputs: Array, labels: Array) -> float:
 
 
 @np.errstate(all="ignore")
-def finite_pass(network: Network, inputs: Array) -> list[Seen]:
+def finite_pass(network: Network, inputs: Array) -> Trace:
     """In float32 if that holds it, and else in float64, where no allowed network overflows."""
     trace = forward(network, inputs)
-    if sum(np.vdot(seen.preactivations, seen.preactivations) for seen in trace) < np.inf:
+    if sum(np.vdot(z, z) for z in trace.preactivations) < np.inf:
         return trace
     return forward(network, inputs.astype(np.float64))
 
@@ -119,6 +121,13 @@ class Points:
         order = self.test.argsort(kind="stable")
         self.scored = inputs[order], targets[order]  # the training points, then the test points
         self.recipe = settings.recipe
+        self.architecture = settings.architecture.with_dropout(settings.drop)
+
+    def train(self, run: Run, epochs: int) -> Iterator[int]:
+        """Carry on `run` under these settings, and yield the number of each epoch that ends."""
+        if run.network.architecture != self.architecture:
+            run.network = Network(self.architecture, run.network.parameters)
+        return each_epoch(run, self.recipe, *self.training, epochs)
 
     def inputs(self, places: Array) -> Array:
         """A network's inputs for places in the data's own units."""
@@ -126,15 +135,15 @@ class Points:
         square = (places - (low + high) / 2) * (2 * EXTENT / (high - low))
         return features(square.clip(-EXTENT, EXTENT), self.settings.features)
 
-    def trace(self, network: Network) -> list[Seen]:
+    def trace(self, network: Network) -> Trace:
         """One pass over every point, which serves both the scores and the picture."""
         return finite_pass(network, self.scored[0])
 
-    def score(self, trace: list[Seen], *, test: bool) -> tuple[float | None, float | None]:
+    def score(self, trace: Trace, *, test: bool) -> tuple[float | None, float | None]:
         """The loss and the accuracy."""
         count = len(self.training[0])
         rows = slice(count, None) if test else slice(count)
-        outputs, targets = trace[-1].activations[rows].astype(np.float64), self.scored[1][rows]
+        outputs, targets = trace.outputs[rows].astype(np.float64), self.scored[1][rows]
         if not len(outputs):
             return None, None
         loss = float(LOSSES[self.recipe.loss].value(outputs, targets))

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mlp_lab.engine.propagation import Seen
-from mlp_lab.engine.training import Run, train
+from mlp_lab.engine.propagation import Trace
+from mlp_lab.engine.training import Run
 
 from ..common import cost
 from ..common.experiment import InputError, Request, Training
@@ -97,12 +97,12 @@ def epochs(run: Run, points: Points, count: int) -> Iterator[bool]:
     """Train, and say after each epoch whether the stop condition holds."""
     if not len(points.training[0]):
         return  # A blank map waits to be painted.
-    for _ in train(run, points.recipe, *points.training, count):
+    for _ in points.train(run, count):
         yield should_stop(run, points)
 
 
 def report(
-    run: Run, points: Points, trace: list[Seen], stopped: bool, rerun: Rerun | None
+    run: Run, points: Points, trace: Trace, stopped: bool, rerun: Rerun | None
 ) -> dict[str, Any]:
     """The fields of a `Report`, from `points.trace`."""
     train_loss, train_accuracy = points.score(trace, test=False)

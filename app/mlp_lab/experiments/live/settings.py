@@ -8,11 +8,13 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from mlp_lab.data.labeled_points import MOST_CLASSES, MOST_POINTS
 from mlp_lab.data.toy import SURFACES, SurfaceName, ToyName
 from mlp_lab.engine.activations import ActivationName
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.divergence import BLOWN_UP
 from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.losses import LossName
-from mlp_lab.engine.network import Architecture, Network
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.penalties import Penalty
-from mlp_lab.engine.training import BLOWN_UP, Recipe
+from mlp_lab.engine.training import Recipe
 
 from ..common import cost, fields
 from ..common.experiment import InputError, Model
@@ -176,9 +178,11 @@ class Settings(Model):
 
     @property
     def architecture(self) -> Architecture:
+        """Without dropout, which a run may turn on and off: see `Points.train`."""
         activations = self.layer_activations or [self.activation] * len(self.hidden)
         outputs = self.classes if self.classes > 2 else 1
-        return Architecture((len(self.features), *self.hidden, outputs), (*activations, "identity"))
+        widths = (len(self.features), *self.hidden, outputs)
+        return Architecture.dense(widths, (*activations, "identity"))
 
     @property
     def recipe(self) -> Recipe:
@@ -189,7 +193,6 @@ class Settings(Model):
             self.batch_size,
             Penalty(self.l1, self.l2),
             self.weight_decay,
-            self.drop,
             seed=self.seed,
         )
 

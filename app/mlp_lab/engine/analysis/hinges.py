@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array
-from .network import Network
+from ..arrays import Array
+from ..network import Network
 
 
 def through(x: Array, y: Array) -> Network:

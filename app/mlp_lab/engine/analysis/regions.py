@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from .network import Network
-from .propagation import forward
+from ..network import Network
+from ..propagation import forward
 
 ON_THE_LINE = 1e-11  # A preactivation this small is zero, so that rounding cuts off no slivers.
 
@@ -28,9 +28,9 @@ def regions_by_layer(network: Network, reach: float = 1) -> Iterator[list[Region
     """The regions of the square within ±`reach`, after each layer of ReLU units in turn."""
     square = [[-reach, -reach], [reach, -reach], [reach, reach], [-reach, reach]]
     regions = [Region(square, "")]
-    for index, layer in enumerate(network.layers):
+    for index, layer in enumerate(network.dense):
         places = np.array(list(chain.from_iterable(region.corners for region in regions)))
-        z = forward(network, places)[index].preactivations
+        z = forward(network, places).preactivations[index]
         rows = iter(np.hstack([places, z]).tolist())  # Each corner carries every unit's z.
         pieces = [(list(islice(rows, len(each.corners))), each.pattern) for each in regions]
         for column in range(2, 2 + len(layer.bias)):

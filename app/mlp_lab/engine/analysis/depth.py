@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .activations import Activation
-from .arrays import Array
+from ..arrays import Array
+from ..layers import Activation
 
 EXTREME = 60
 """Past 10^±60 every activation either scales with its input or ignores the input's size."""

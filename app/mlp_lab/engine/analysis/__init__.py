@@ -1,0 +1,1 @@
+"""Exact facts about a network that need no training."""
