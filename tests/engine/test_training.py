@@ -130,3 +130,28 @@ def test_orthogonal_weights_have_singular_values_of_one(shape):
     weights = orthogonal(*shape, np.random.default_rng(0))
     assert weights.shape == shape
     np.testing.assert_allclose(np.linalg.svd(weights, compute_uv=False), 1)
+
+
+def test_lists_and_flat_whole_numbers_train_as_arrays_do():
+    network, labels = start(dtype=np.float32), (TARGETS[:, 0] > 0).astype(int)
+    plain, arrays = Run.start(network, "sgd"), Run.start(network, "sgd")
+    train(plain, Recipe("mse"), INPUTS.tolist(), labels.tolist())
+    train(arrays, Recipe("mse"), INPUTS.astype("f4"), labels[:, None].astype("f4"))
+    assert plain.network.parameters.tolist() == arrays.network.parameters.tolist()
+    assert plain.network.parameters.tolist() != network.parameters.tolist()
+
+
+@pytest.mark.parametrize(
+    ("recipe", "inputs", "targets", "message"),
+    [
+        (("mse",), INPUTS.T, TARGETS, r"inputs must have shape \(examples, 2\), not \(2, 23\)"),
+        (("mse",), INPUTS, TARGETS[:5], r"targets must have shape \(23, 1\)"),
+        (("mse", "adam"), INPUTS, TARGETS, "not started for adam"),
+        (("squared",), INPUTS, TARGETS, "'squared' is not one of mse"),
+        (("cross_entropy",), INPUTS, TARGETS, "23 whole numbers"),
+        (("cross_entropy",), INPUTS, [1] * 23, "from 0 to 0"),
+    ],
+)
+def test_misuse_is_explained(recipe, inputs, targets, message):
+    with pytest.raises(ValueError, match=message):
+        train(Run.start(start(), "sgd"), Recipe(*recipe), inputs, targets)

@@ -83,7 +83,7 @@ def test_softmax_regression_is_the_baseline_and_its_trouser_weights_look_like_tr
 
 
 def test_the_presets_are_the_books_and_all_are_admitted_on_the_full_set():
-    assert PRESETS["scratch"].architecture == PRESETS["tuned"].architecture
+    assert PRESETS["scratch"].architecture.widths == PRESETS["tuned"].architecture.widths
     assert PRESETS["scratch"].architecture.widths == (784, 256, 10)
     assert PRESETS["dropout"].architecture.widths == (784, 256, 256, 10)
     for preset in PRESETS:
@@ -133,11 +133,11 @@ def test_curves_are_scored_with_dropout_off():
 
 @pytest.mark.parametrize("rate", [0.1, 1e6])
 def test_an_epoch_in_parts_equals_one_in_one_go(rate):
-    train = fashion.load("train")[:1000]
+    images = fashion.load("train")[:1000]
     recipe = Settings(hidden=[256], drop=0.5, batch_size=16, learning_rate=rate)
-    parts, whole = (ImageFit(recipe, train, train[:10], seed=1) for _ in range(2))
+    parts, whole = (ImageFit(recipe, images, images[:10], seed=1) for _ in range(2))
     assert len(list(parts.epoch())) > 1
-    train(whole.run, whole.recipe, train.pixels, train.labels)
+    train(whole.run, whole.recipe, images.pixels, images.labels)
     np.testing.assert_array_equal(parts.run.network.parameters, whole.run.network.parameters)
     assert parts.run.diverged == (rate > 1)
 

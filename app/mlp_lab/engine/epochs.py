@@ -4,25 +4,28 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .arrays import Array
+from .checks import checked
 from .divergence import guarded_steps
 from .training import Recipe, Run
 
 
-def train(run: Run, recipe: Recipe, inputs: Array, targets: Array, epochs: int = 1) -> None:
+def train(run: Run, recipe: Recipe, inputs: ArrayLike, targets: ArrayLike, epochs: int = 1) -> None:
     """Train for `epochs` more, or until every network has diverged."""
     for _ in each_epoch(run, recipe, inputs, targets, epochs):
         pass
 
 
 def each_epoch(
-    run: Run, recipe: Recipe, inputs: Array, targets: Array, epochs: int
+    run: Run, recipe: Recipe, inputs: ArrayLike, targets: ArrayLike, epochs: int
 ) -> Iterator[int]:
     """`train`, for use in a `for` loop. It yields each epoch's number when that epoch ends."""
+    x, y = checked(run, recipe, inputs, targets)
     for _ in range(epochs):
         with np.errstate(all="ignore"):
-            for _ in guarded_steps(run, recipe, inputs, targets):
+            for _ in guarded_steps(run, recipe, x, y):
                 pass
         if run.diverged:
             return

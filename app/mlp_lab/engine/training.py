@@ -30,6 +30,11 @@ class Recipe:
     seed: int = 0
     prepare: Callable[[Array], Array] | None = None  # Makes a batch's inputs from stored ones.
 
+    def __post_init__(self) -> None:
+        for name, known in ((self.loss, LOSSES), (self.optimizer, OPTIMIZERS)):
+            if name not in known:
+                raise ValueError(f"{name!r} is not one of {', '.join(known)}.")
+
     @cached_property
     def decays(self) -> bool:
         return bool(np.count_nonzero(self.weight_decay))

@@ -1,0 +1,1 @@
+"""Taking a network to other tools and back: PyTorch, safetensors files and ONNX."""
