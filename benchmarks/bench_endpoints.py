@@ -22,7 +22,7 @@ from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.experiment import InputError
+from mlp_lab.experiments.contract.experiment import InputError
 
 from . import watch
 from .bench_figures import LIVE, watched_page

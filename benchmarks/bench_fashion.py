@@ -15,10 +15,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from mlp_lab.data import fashion
-from mlp_lab.data.fashion_files import FullSetError
+from mlp_lab.data.fashion.files import FullSetError
 from mlp_lab.engine.epochs import train
-from mlp_lab.experiments.common.image_fit import ImageFit, Settings
-from mlp_lab.experiments.fashion_mnist import PRESETS, FashionRequest, PresetName
+from mlp_lab.experiments.fashion.fashion_mnist import PRESETS, FashionRequest, PresetName
+from mlp_lab.experiments.fashion.image_fit import ImageFit, Settings
 
 from .lab import Server, serve
 from .report import against, percentile_95, race, seconds, table

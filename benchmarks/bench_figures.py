@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, Page
 
-from mlp_lab.experiments.common.experiment import Training
+from mlp_lab.experiments.contract.experiment import Training
 from mlp_lab.web.figures import figures
 from mlp_lab.web.pages import chapters
 

@@ -8,14 +8,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mlp_lab.data import fashion
-from mlp_lab.data.fashion_files import FullSetError
+from mlp_lab.data.fashion.files import FullSetError
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.layers import Dropout
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.stacks import member
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.image_fit import ImageFit
-from mlp_lab.experiments.fashion_mnist import PRESETS, FashionRequest
+from mlp_lab.experiments.fashion.fashion_mnist import PRESETS, FashionRequest
+from mlp_lab.experiments.fashion.image_fit import ImageFit
 
 from . import jax_peer
 from .nets import CASES

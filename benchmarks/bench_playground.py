@@ -6,7 +6,7 @@ import json
 from playwright.sync_api import Page
 from websockets.asyncio.client import connect
 
-from mlp_lab.experiments.live.presets import PRESETS
+from mlp_lab.experiments.playground.presets import PRESETS
 
 from .lab import chromium, serve
 from .report import against, table

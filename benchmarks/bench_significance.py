@@ -8,8 +8,8 @@ from numpy.random import Generator
 from mlp_lab.data.markets.panel import month_ends
 from mlp_lab.data.tables import write_csv
 from mlp_lab.engine.arrays import Array
-from mlp_lab.experiments.common.uploads import Upload
-from mlp_lab.experiments.walk_forward import EXPERIMENT, WalkForwardResult
+from mlp_lab.experiments.contract.uploads import Upload
+from mlp_lab.experiments.forecasting.walk_forward import EXPERIMENT, WalkForwardResult
 
 from .report import against, table
 

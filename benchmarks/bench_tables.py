@@ -19,12 +19,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from mlp_lab.data import ames
-from mlp_lab.experiments.common.uploads import Upload
-from mlp_lab.experiments.evaluation.fitting import MODELS, Fitted
-from mlp_lab.experiments.evaluation.options import EPOCHS, Options
-from mlp_lab.experiments.evaluation.problem import pose
-from mlp_lab.experiments.evaluation.workflow import shipped_table
-from mlp_lab.experiments.table_evaluation import EXPERIMENT
+from mlp_lab.experiments.contract.uploads import Upload
+from mlp_lab.experiments.tables.fitting import MODELS, Fitted
+from mlp_lab.experiments.tables.options import EPOCHS, Options
+from mlp_lab.experiments.tables.problem import pose
+from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
+from mlp_lab.experiments.tables.workflow import shipped_table
 
 from .lab import serve
 from .report import against, peak_megabytes, race, seconds, table

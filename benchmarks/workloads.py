@@ -11,7 +11,7 @@ from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.optimizers import OPTIMIZERS
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.networks import NetworkSpec
+from mlp_lab.experiments.shared.networks import NetworkSpec
 
 Body: TypeAlias = dict[str, Any]
 DEEP, WIDE = [5] * 24, [777]

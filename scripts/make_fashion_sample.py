@@ -8,7 +8,7 @@ import gzip
 import numpy as np
 
 from mlp_lab.data.fashion import CLASSES, FILES, SIZES, load
-from mlp_lab.data.fashion_files import SAMPLE, to_idx
+from mlp_lab.data.fashion.files import SAMPLE, to_idx
 from mlp_lab.engine.arrays import Array
 
 

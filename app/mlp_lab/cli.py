@@ -60,8 +60,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def download_fashion_mnist(url: str) -> None:
-    from .data.fashion_download import download
-    from .data.fashion_files import FullSetError
+    from mlp_lab.data.fashion.download import download
+    from mlp_lab.data.fashion.files import FullSetError
 
     try:
         print(f"The full Fashion-MNIST set is in {download(url)}")

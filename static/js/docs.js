@@ -1,5 +1,5 @@
 // Swagger UI on /docs, with nothing fetched from another host.
-import { ROOT } from "./kit/api.js";
+import { ROOT } from "./kit/transport/api.js";
 
 /** Swagger puts a link inside each operation's button, where a screen reader cannot use it. */
 const plainPaths = (/** @type {any} */ { React }) => ({

@@ -1,12 +1,12 @@
 // The entry point of every page.
-import { CALM } from "./kit/access.js";
-import { watchConnection } from "./kit/connection-notice.js";
-import { activate } from "./kit/content.js";
-import { Figure } from "./kit/figure.js";
-import { loadModule, loadStyle } from "./kit/loading.js";
-import { mount } from "./kit/mount.js";
-import { linkSymbols } from "./kit/symbols.js";
-import { sweepFiles } from "./kit/tab-storage.js";
+import { CALM } from "./kit/access/access.js";
+import { activate } from "./kit/core/content.js";
+import { Figure } from "./kit/core/figure.js";
+import { loadModule, loadStyle } from "./kit/core/loading.js";
+import { mount } from "./kit/core/mount.js";
+import { linkSymbols } from "./kit/core/symbols.js";
+import { sweepFiles } from "./kit/core/tab-storage.js";
+import { watchConnection } from "./kit/transport/connection-notice.js";
 
 /** Present mode is fetched this long after the page, so that it opens even with the server away. */
 const PREFETCH_MS = 3000;

@@ -39,7 +39,7 @@ MIDDLE = """async (selector) => {
 }"""
 # The share of the saved picture's pixels that differ from its corner, which is bare paper.
 INK = """async () => {
-  const { picture } = await import("/static/js/kit/picture.js");
+  const { picture } = await import("/static/js/kit/sharing/picture.js");
   const image = await createImageBitmap(await picture(document.querySelector("figure"), "png"));
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
   context.drawImage(image, 0, 0);

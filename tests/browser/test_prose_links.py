@@ -16,7 +16,7 @@ QUOTED = {
     ("activations", "at zero"): "slope of 0.25",
 }
 SETTING = """async (root, path) => {
-  const { hosts } = await import("/static/js/kit/mount.js");
+  const { hosts } = await import("/static/js/kit/core/mount.js");
   return path.split(".").reduce((part, key) => part?.[key], hosts.get(root).state);
 }"""
 

@@ -8,10 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from mlp_lab import cli
-from mlp_lab.data import fashion, fashion_files
-from mlp_lab.data.fashion_files import CHECKSUMS, SAMPLE, VARIABLE, FullSetError, full_folder
-from mlp_lab.experiments.common.experiment import InputError
-from mlp_lab.experiments.fashion_mnist import EXPERIMENT
+from mlp_lab.data import fashion
+from mlp_lab.data.fashion import files as fashion_files
+from mlp_lab.data.fashion.files import CHECKSUMS, SAMPLE, VARIABLE, FullSetError, full_folder
+from mlp_lab.experiments.contract.experiment import InputError
+from mlp_lab.experiments.fashion.fashion_mnist import EXPERIMENT
 
 PACKED = {f"{name}.gz": (SAMPLE / f"{name}.gz").read_bytes() for name in CHECKSUMS}
 CONTENT = {name: gzip.decompress(PACKED[f"{name}.gz"]) for name in CHECKSUMS}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mlp_lab.experiments.collapse import EXPERIMENT as COLLAPSE
-from mlp_lab.experiments.gradient_norms import EXPERIMENT as GRADIENT_NORMS
+from mlp_lab.experiments.depth.gradient_norms import EXPERIMENT as GRADIENT_NORMS
+from mlp_lab.experiments.nonlinearity.collapse import EXPERIMENT as COLLAPSE
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mlp_lab.experiments.common.networks import NetworkSpec
-from mlp_lab.experiments.dropout_expectation import EXPERIMENT as EXPECTATION
-from mlp_lab.experiments.gradient_norms import EXPERIMENT as NORMS
+from mlp_lab.experiments.depth.gradient_norms import EXPERIMENT as NORMS
+from mlp_lab.experiments.dropout.dropout_expectation import EXPERIMENT as EXPECTATION
+from mlp_lab.experiments.shared.networks import NetworkSpec
 
 pytestmark = pytest.mark.parametrize("seed", range(3))
 

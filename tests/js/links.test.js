@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fitLink, LONGEST_LINK } from "../../static/js/kit/links.js";
+import { fitLink, LONGEST_LINK } from "../../static/js/kit/sharing/links.js";
 
 const PAGE = "http://lab.test/figure/fitting";
 const numbers = (count) => Array(count).fill(0.125);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { labeled } from "../../static/js/kit/messages.js";
+import { labeled } from "../../static/js/kit/core/messages.js";
 
 const FIELDS = {
   hidden: { title: "Hidden units" },

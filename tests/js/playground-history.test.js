@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { comparison } from "../../static/js/playground/comparison.js";
+import { comparison } from "../../static/js/figures/playground/comparison.js";
 import {
   begin,
   isLong,
@@ -11,8 +11,8 @@ import {
   withCheckpoint,
   withEdits,
   withSettings,
-} from "../../static/js/playground/history.js";
-import { stopsWithin, Timeline } from "../../static/js/playground/timeline.js";
+} from "../../static/js/figures/playground/history.js";
+import { stopsWithin, Timeline } from "../../static/js/figures/playground/timeline.js";
 
 const START = {
   dataset: "circles",

@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changed, differences, fromQuery, same, withQuery } from "../../static/js/kit/state.js";
+import {
+  changed,
+  differences,
+  fromQuery,
+  same,
+  withQuery,
+} from "../../static/js/kit/core/state.js";
 
 const PAGE = "http://lab.test/lab";
 

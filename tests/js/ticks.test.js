@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scaleLinear, scaleLog } from "d3-scale";
-import { labelWidth, leftMargin, xTicks, yTicks } from "../../static/js/kit/ticks.js";
+import { labelWidth, leftMargin, xTicks, yTicks } from "../../static/js/kit/charts/ticks.js";
 
 const labels = ({ ticks, format }) => ticks.map(format).join(" | ").replaceAll("\u00a0", " ");
 const upright = (domain, scale = scaleLinear) => scale(domain, [275, 0]);

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.networks import NetworkSpec
+from mlp_lab.experiments.shared.networks import NetworkSpec
 from mlp_lab.runtime.refusals import RefusalError
 from mlp_lab.runtime.runs import as_json
 from mlp_lab.runtime.validation import parse

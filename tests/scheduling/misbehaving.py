@@ -3,7 +3,7 @@
 import os
 import time
 
-from mlp_lab.experiments.common.experiment import Progress
+from mlp_lab.experiments.contract.experiment import Progress
 from mlp_lab.runtime.runs import SlicedRun
 from mlp_lab.scheduling import compute
 

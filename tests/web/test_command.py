@@ -71,7 +71,10 @@ def test_installed_outside_the_checkout_it_serves_the_whole_lab(tmp_path, source
         httpx2.Client(base_url=server.url, timeout=60) as client,
     ):
         pages = "".join(client.get(page).raise_for_status().text for page in ("/", "/lab", "/docs"))
-        needed = {*re.findall(r'"(/static/[^"]+)"', pages), "/static/js/figures/width.js"}
+        needed = {
+            *re.findall(r'"(/static/[^"]+)"', pages),
+            "/static/js/figures/nonlinearity/width.js",
+        }
         assert len(needed) > 10
         assert [path for path in needed if not client.get(path).is_success] == []
         assert client.post("/api/v1/width", json={}).json()["verdict"]["outcome"] == "holds"

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from starlette.testclient import TestClient
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common import cost
+from mlp_lab.experiments.contract import cost
 from mlp_lab.runtime import code
 from mlp_lab.web.app import create_app
 from mlp_lab.web.figures import figures

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from starlette.testclient import TestClient
 
-from mlp_lab.experiments.live.presets import PRESETS
+from mlp_lab.experiments.playground.presets import PRESETS
 from mlp_lab.web.app import create_app
 from mlp_lab.web.figures import description, figures
 

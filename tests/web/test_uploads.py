@@ -14,8 +14,8 @@ from starlette.datastructures import Headers
 from starlette.requests import Request
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.experiment import InputError
-from mlp_lab.experiments.common.uploads import Upload, steps_with
+from mlp_lab.experiments.contract.experiment import InputError
+from mlp_lab.experiments.contract.uploads import Upload, steps_with
 from mlp_lab.scheduling import budgets, jobs
 from mlp_lab.web import bodies, forms
 from mlp_lab.web.app import create_app

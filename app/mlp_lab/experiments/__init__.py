@@ -1,15 +1,39 @@
-"""One module for each experiment: its request, its result, its run function, its `EXPERIMENT`."""
+"""The experiments, in a folder for each topic.
+
+An experiment's module holds its request, its result, its run function and its `EXPERIMENT`.
+"""
 
 import importlib
-import pkgutil
 from functools import cache
 
-from .common.experiment import Experiment
+from .contract.experiment import Experiment
+
+TOPICS = {
+    "basics": ["forward", "one_unit", "dense_layer", "output_heads", "fitting"],
+    "nonlinearity": [
+        "straight_line",
+        "collapse",
+        "activations",
+        "folds",
+        "approximation",
+        "width",
+        "boundary",
+    ],
+    "backprop": ["chain_rule", "backprop_steps", "backprop"],
+    "depth": ["matrix_product", "gradient_norms", "symmetry", "deep_race"],
+    "dropout": ["thinned_network", "dropout_expectation"],
+    "generalization": ["random_labels", "regularizers", "double_descent", "negatives"],
+    "fashion": ["fashion_mnist", "fashion_images"],
+    "tables": ["table_evaluation"],
+    "forecasting": ["walk_forward", "walk_forward_columns", "capacity", "leaks", "calibration"],
+    "playground": ["playground"],
+}
+"""The modules of each topic that are experiments. Its other modules are their parts."""
 
 
 @cache
 def catalog() -> dict[str, Experiment]:
-    """Every experiment in this package, by name. Adding the module is all it takes to join."""
-    names = (module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg)
-    found = (importlib.import_module(f".{name}", __name__).EXPERIMENT for name in names)
+    """Every experiment, by name."""
+    modules = (f".{topic}.{name}" for topic, names in TOPICS.items() for name in names)
+    found = (importlib.import_module(module, __name__).EXPERIMENT for module in modules)
     return {experiment.name: experiment for experiment in found}

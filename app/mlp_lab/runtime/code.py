@@ -12,7 +12,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from mlp_lab.experiments.common.experiment import Experiment, Request
+from mlp_lab.experiments.contract.experiment import Experiment, Request
 from mlp_lab.folders import TEMPLATES
 
 HIGHLIGHTED_CHARACTERS = 50_000
@@ -53,7 +53,7 @@ def scripts() -> Environment:
 
 
 def script(experiment: Experiment, request: Request, base_url: str) -> str:
-    template = scripts().get_template(f"{experiment.name}.py.jinja")
+    template = scripts().get_template(f"{experiment.topic}/{experiment.name}.py.jinja")
     return template.render(request=request, url=f"{base_url}api/v1/{experiment.name}")
 
 

@@ -2,8 +2,8 @@
 
 import pickle
 
-from mlp_lab.experiments.common.experiment import InputError
-from mlp_lab.experiments.live.session import Command, apply_command
+from mlp_lab.experiments.contract.experiment import InputError
+from mlp_lab.experiments.playground.session import Command, apply_command
 
 from .refusals import RefusalError
 from .validation import parse

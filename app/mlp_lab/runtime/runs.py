@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pydantic_core import to_json
 
-from mlp_lab.experiments.common.cost import Cost
-from mlp_lab.experiments.common.experiment import Experiment, InputError, Model, Request, Running
+from mlp_lab.experiments.contract.cost import Cost
+from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request, Running
 
 from .refusals import RefusalError
 

@@ -7,8 +7,8 @@ from itertools import islice
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from mlp_lab.experiments.common.cost import Cost
-from mlp_lab.experiments.common.experiment import InputError, Request
+from mlp_lab.experiments.contract.cost import Cost
+from mlp_lab.experiments.contract.experiment import InputError, Request
 
 from .refusals import RefusalError
 

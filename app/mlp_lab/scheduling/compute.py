@@ -14,7 +14,7 @@ from functools import cache
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.uploads import Upload, steps_with
+from mlp_lab.experiments.contract.uploads import Upload, steps_with
 from mlp_lab.runtime.runs import SlicedRun
 from mlp_lab.runtime.validation import parse
 

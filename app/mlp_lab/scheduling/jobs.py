@@ -10,7 +10,7 @@ from typing import Any
 from cachetools import LRUCache
 from pydantic_core import to_json
 
-from mlp_lab.experiments.common.cost import LIMIT
+from mlp_lab.experiments.contract.cost import LIMIT
 from mlp_lab.runtime.refusals import as_refusals
 from mlp_lab.runtime.runs import finish
 

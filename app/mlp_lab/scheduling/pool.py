@@ -15,7 +15,7 @@ from functools import partial
 from time import monotonic
 from typing import Any, Literal, TypeVar
 
-from mlp_lab.experiments.common.cost import LIMIT
+from mlp_lab.experiments.contract.cost import LIMIT
 from mlp_lab.runtime.refusals import RefusalError
 
 from . import compute

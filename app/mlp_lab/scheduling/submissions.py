@@ -6,8 +6,8 @@ from functools import cached_property
 
 from pydantic_core import to_json
 
-from mlp_lab.experiments.common.experiment import Experiment, Request
-from mlp_lab.experiments.common.uploads import Upload
+from mlp_lab.experiments.contract.experiment import Experiment, Request
+from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.runtime.validation import parse
 
 from .budgets import SMALL_BODY

@@ -15,8 +15,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.experiment import Experiment
-from mlp_lab.experiments.common.uploads import file_fields
+from mlp_lab.experiments.contract.experiment import Experiment
+from mlp_lab.experiments.contract.uploads import file_fields
 from mlp_lab.runtime import code
 from mlp_lab.runtime.validation import parse
 from mlp_lab.scheduling.jobs import Jobs

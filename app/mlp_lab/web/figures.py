@@ -7,8 +7,8 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.common.experiment import Experiment
-from mlp_lab.experiments.common.uploads import file_fields
+from mlp_lab.experiments.contract.experiment import Experiment
+from mlp_lab.experiments.contract.uploads import file_fields
 
 
 @cache
@@ -22,6 +22,7 @@ def description(name: str) -> dict[str, Any]:
     schema = experiment.request.model_json_schema()
     return {
         "name": name,
+        "topic": experiment.topic,
         "question": experiment.figures[name],
         "claim": experiment.claim,
         "endpoint": experiment.name,

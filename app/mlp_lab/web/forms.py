@@ -10,8 +10,8 @@ from starlette import requests
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from mlp_lab.experiments.common.experiment import Request
-from mlp_lab.experiments.common.uploads import Upload, file_fields
+from mlp_lab.experiments.contract.experiment import Request
+from mlp_lab.experiments.contract.uploads import Upload, file_fields
 from mlp_lab.runtime.refusals import RefusalError
 
 from .bodies import chunks, read_body

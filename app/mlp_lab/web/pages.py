@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse
 
-from mlp_lab.experiments.common.words import NAMES
+from mlp_lab.experiments.shared.words import NAMES
 from mlp_lab.folders import STATIC, TEMPLATES
 
 from .figures import description, figures
@@ -25,7 +25,7 @@ environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_a
 environment.globals |= {
     "description": description,
     "names": NAMES,
-    "has_style": lambda name: (STATIC / "css" / "figures" / f"{name}.css").exists(),
+    "has_style": lambda path: (STATIC / "css" / path).exists(),
 }
 
 

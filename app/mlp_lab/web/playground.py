@@ -9,7 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mlp_lab.data.labeled_points import LabeledPoints, read
 from mlp_lab.data.tables import UnreadableError
-from mlp_lab.experiments.live.presets import CHALLENGES, PRESETS, PresetsAndChallenges
+from mlp_lab.experiments.playground.presets import CHALLENGES, PRESETS, PresetsAndChallenges
 from mlp_lab.runtime.refusals import RefusalError, as_refusals
 from mlp_lab.scheduling.lanes import Ticket
 from mlp_lab.scheduling.live import LiveRun

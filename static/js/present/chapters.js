@@ -1,7 +1,7 @@
 // Moving to another chapter without leaving the document, since a new document ends full screen.
-import { activate } from "../kit/content.js";
-import { pushAddress } from "../kit/history.js";
-import { fetchText } from "../kit/server.js";
+import { activate } from "../kit/core/content.js";
+import { pushAddress } from "../kit/core/history.js";
+import { fetchText } from "../kit/transport/server.js";
 
 /** @typedef {{content: Element, title: string, address: URL}} Chapter */
 

@@ -1,11 +1,11 @@
 // Present mode: the page's figures one at a time, each after its question.
-/** @import {Host} from "../kit/types.js" */
+/** @import {Host} from "../kit/core/types.js" */
 import { render } from "../../vendor/draw.js";
-import { connection } from "../kit/connection.js";
-import { writeAddress } from "../kit/history.js";
-import { mount } from "../kit/mount.js";
-import { announce } from "../kit/speech.js";
-import { withQuery } from "../kit/state.js";
+import { announce } from "../kit/access/speech.js";
+import { writeAddress } from "../kit/core/history.js";
+import { mount } from "../kit/core/mount.js";
+import { withQuery } from "../kit/core/state.js";
+import { connection } from "../kit/transport/connection.js";
 import { fetchChapter, showChapter } from "./chapters.js";
 import { Fit } from "./fit.js";
 import { listen } from "./keys.js";

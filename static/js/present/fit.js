@@ -1,8 +1,8 @@
 // Making a figure's picture as large as its slide allows.
 // Its text has a fixed size, so the narrower it is drawn, the more it can be magnified. But narrow
 // pictures grow tall. So a few widths are tried, with the controls beside and below.
-/** @import {Host} from "../kit/types.js" */
-import { drawAt } from "../kit/drawing-width.js";
+/** @import {Host} from "../kit/core/types.js" */
+import { drawAt } from "../kit/core/drawing-width.js";
 
 const WIDTHS = [720, 780, 820, 860, 900, 960, 1020, 1100, 1240];
 const LAYOUTS = ["below", "beside"];

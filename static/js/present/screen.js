@@ -1,7 +1,7 @@
 // What surrounds a presented figure: its question, the buttons, and what can cover it.
 /** @import {Deck} from "./deck.js" */
 import { html, nothing } from "../../vendor/draw.js";
-import { invitation } from "../kit/invitation.js";
+import { invitation } from "../kit/sharing/invitation.js";
 import { neighbor } from "./slides.js";
 import { partsOf } from "./steps.js";
 

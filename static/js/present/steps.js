@@ -1,7 +1,7 @@
 // The figures that have steps of their own, which a clicker walks through before it moves on.
-/** @import {Figure} from "../kit/figure.js" */
-/** @import {Host} from "../kit/types.js" */
-/** @import {Playground} from "../playground/playground.js" */
+/** @import {Figure} from "../kit/core/figure.js" */
+/** @import {Host} from "../kit/core/types.js" */
+/** @import {Playground} from "../figures/playground/controller.js" */
 import { range } from "../../vendor/draw.js";
 
 /** Pictures too full for one screen. The style sheet says what each part shows. @type {Record<string, string[]>} */

@@ -353,7 +353,7 @@ def test_exported_text_stays_text():
 @pytest.mark.slow
 def test_the_server_starts_without_pandas_and_a_table_is_read_without_scikit_learn():
     check = """
-import sys, mlp_lab.web.app, mlp_lab.experiments.table_evaluation as tables
+import sys, mlp_lab.web.app, mlp_lab.experiments.tables.table_evaluation as tables
 mlp_lab.web.app.create_app()
 assert "pandas" not in sys.modules
 tables.EXPERIMENT(compare=False)

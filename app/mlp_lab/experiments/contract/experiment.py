@@ -1,0 +1,155 @@
+"""What an experiment is. Its route, limits, caching and controls all follow from this."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypedDict, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from mlp_lab.engine.arrays import Array
+
+from .cost import Cost
+
+
+class Model(BaseModel):
+    """Anything that crosses the API. Unknown fields and non-finite numbers never do."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        allow_inf_nan=False,
+        validate_default=True,
+        use_attribute_docstrings=True,
+    )
+
+
+class Request(Model):
+    data_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields whose defaults form one example. They are sent all together or not at all."""
+    form_fields: ClassVar[tuple[str, ...]] = ()
+    """With files: the text fields that a form sends on their own. The rest go in `options`."""
+
+    @abstractmethod
+    def cost(self) -> Cost:
+        """An estimate from the sizes alone, quick enough to make before deciding to run."""
+
+    @property
+    def uses_every_core(self) -> bool:
+        """Whether its matrix products are shared among threads, which changes their rounding.
+
+        So this follows from the request alone, and never from how busy the server is.
+        """
+        return False
+
+    @model_validator(mode="after")
+    def _data_never_mixes_with_the_example(self) -> Self:
+        missing = [name for name in self.data_fields if name not in self.model_fields_set]
+        if 0 < len(missing) < len(self.data_fields):
+            together = " and ".join(self.data_fields)
+            raise InputError(missing[0], f"is missing. Send {together} together, or none of them.")
+        return self
+
+
+class InputError(ValueError):
+    """The request cannot be run. Says which field is at fault, and what to do about it."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(field, problem)
+        self.field, self.problem = field, problem
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}"
+
+
+def require_affordable(field: str, cost: Cost) -> None:
+    """For a run that learns its size late, such as from an uploaded table."""
+    if cost.excess:
+        raise InputError(field, cost.excess)
+
+
+def require_finite(field: str, *arrays: Array) -> None:
+    if not all(np.isfinite(array).all() for array in arrays):
+        raise InputError(field, "overflows float64 on this input. Use smaller weights or inputs.")
+
+
+class Verdict(Model):
+    """What this result says about the experiment's claim."""
+
+    outcome: Literal["holds", "broken", "unclear"]
+    reason: str
+
+    @classmethod
+    def blown_up(cls, step: int) -> Self:
+        reason = f"Training blew up at step {step}. Try a lower learning rate."
+        return cls(outcome="unclear", reason=reason)
+
+
+class Ending(TypedDict):
+    status: Literal["ok", "diverged"]
+    step: int | None
+
+
+class Training(Model):
+    """How training ended. A result that trains extends this."""
+
+    status: Literal["ok", "diverged"] = "ok"
+    step: int | None = Field(None, description="The step that blew up, if one did.")
+
+    @staticmethod
+    def ending(diverged_at: Array | int | None) -> Ending:
+        """These fields, from a run's `diverged_at`. Of a stack, the first to blow up counts."""
+        step = min(
+            filter(None, np.ravel(0 if diverged_at is None else diverged_at).tolist()), default=None
+        )
+        return {"status": "diverged" if step else "ok", "step": step}
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """What a long run yields, as often as it cheaply can. It may be stopped at any yield."""
+
+    done: float  # from 0 to 1
+    preview: Callable[[], Model] | None = None  # The result so far. Called only if it is shown.
+
+
+ResultT = TypeVar("ResultT", bound=Model)
+Running: TypeAlias = Generator[Progress, None, ResultT]
+
+
+@dataclass(frozen=True, slots=True)
+class Experiment:
+    name: str
+    """Served at POST /api/v1/<name>, and documented by the docstring of `run`."""
+    request: type[Request]
+    result: type[Model]
+    run: Callable[[Any], Model | Running[Any]]
+    engine: Sequence[Callable[..., Any]]
+    """The functions at the heart of the idea. Readers are shown their source."""
+    figures: Mapping[str, str] = field(default_factory=dict)
+    """The name of each figure that it feeds, and the question that the figure asks."""
+    claim: str | None = None
+    """The sentence that the result's `verdict` judges. A figure shows the two together."""
+    examples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Request bodies for /docs, by title, besides `{}`."""
+
+    @property
+    def topic(self) -> str:
+        """The name of its folder, which its figures, styles, script and tests share."""
+        return self.request.__module__.split(".")[-2]
+
+    def steps(self, request: Request) -> Running[Model]:
+        outcome = self.run(request)
+        return outcome if isinstance(outcome, Model) else (yield from outcome)
+
+    def __call__(self, **settings: Any) -> Any:
+        """Run to the end in this process: `EXPERIMENT(seed=3)`."""
+        return self.finish(self.request.model_validate(settings))
+
+    def finish(self, request: Request) -> Any:
+        steps = self.steps(request)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as finished:
+            return finished.value

@@ -1,0 +1,182 @@
+"""One deep network trained from several starting scales, to see which of them learns at all."""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from mlp_lab.data.plane_grid import grid_places
+from mlp_lab.engine.activations import sigmoid
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
+from mlp_lab.engine.initialization import Initialization, initialize
+from mlp_lab.engine.losses import LOSSES
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.propagation import backward, forward, predict
+from mlp_lab.engine.stacks import stack
+from mlp_lab.engine.training import Recipe, Run, steps
+
+from ..contract import cost
+from ..contract.experiment import Experiment, Progress, Request, Running, Training
+from ..shared import fields
+from ..shared.fields import Init, slider
+from ..shared.plane import Grid, Plane, Points
+
+POINTS, TEST_SHARE, BATCH_SIZE = 400, 0.5, 50
+RESOLUTION, MAPS = 25, 10  # Maps are made at the start and at up to MAPS later epochs.
+
+
+class DeepRaceRequest(Request):
+    starts: Annotated[list[Init], Field(min_length=1, max_length=8), Field(fail_fast=True)] = [
+        Init(scheme="normal", std=0.01),
+        Init(scheme="xavier"),
+        Init(scheme="he"),
+        Init(scheme="normal", std=1),
+    ]
+    """One network is trained from each. Gaussian starts scale the same random draws."""
+    activation: fields.Activation = "relu"
+    depth: Annotated[int, slider("Depth", 1, 40, 1, limits=(1, 100))] = 20
+    """The number of hidden layers."""
+    width: Annotated[int, slider("Width", 4, 64, 1, limits=(1, 128))] = 24
+    dataset: fields.Toy = "circles"
+    optimizer: fields.Optimizer = "sgd"
+    learning_rate: fields.LearningRate = 0.02
+    epochs: fields.Epochs = 50
+    seed: fields.Seed = 0
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture.mlp(2, [self.width] * self.depth, 1, self.activation)
+
+    def cost(self) -> cost.Cost:
+        count, lower = len(self.starts), "epochs, depth or width"
+        examples = round(POINTS * (1 - TEST_SHARE))
+        training = cost.training(self.architecture, examples, BATCH_SIZE, self.epochs, lower, count)
+        maps = count * (MAPS + 1)
+        one_map = cost.passes(self.architecture, RESOLUTION**2, lower)
+        looks = maps + count * self.epochs * POINTS / RESOLUTION**2  # with each epoch's score
+        return (
+            training
+            + cost.Cost(looks * one_map.seconds / 3, count * one_map.bytes, lower)
+            + cost.reply(maps * RESOLUTION**2 + 2 * count * self.epochs, "epochs")
+        )
+
+
+class Runner(Training):
+    log10_first_gradient: float | None
+    """log₁₀ of the first layer's largest weight gradient at the start, over all training points.
+    It is `null` where that is zero or beyond float64."""
+    test_accuracy: list[float]
+    """At the start, then after each epoch."""
+    train_loss: list[float | None]
+    """Likewise. It is `null` where it overflows."""
+    maps: list[Grid]
+    """One for each of `map_epochs`."""
+
+
+class DeepRaceResult(Training):
+    runners: list[Runner]
+    epochs_run: int
+    map_epochs: list[int]
+    points: Points
+
+
+class Score(NamedTuple):
+    test_accuracy: float
+    train_loss: float | None
+
+
+def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
+    """Train the same deep network on the same batches from each of several initializations."""
+    plane = Plane.of_toy(
+        request.dataset, POINTS, 0.1, TEST_SHARE, np.random.default_rng(request.seed)
+    )
+    starts = [
+        initialize(request.architecture, each.build(), np.random.default_rng([request.seed, 0, 1]))
+        for each in request.starts
+    ]
+    state = Run.start(stack(starts), request.optimizer)
+    recipe = Recipe(
+        plane.loss, request.optimizer, request.learning_rate, BATCH_SIZE, seed=request.seed
+    )
+    gradients = [first_gradient(plane, start) for start in starts]
+    scores, maps = [score(plane, state.network)], {0: draw_maps(plane, state.network)}
+
+    def result(map_epochs: list[int]) -> DeepRaceResult:
+        runners = [
+            Runner(
+                **Training.ending(step),
+                log10_first_gradient=gradients[index],
+                test_accuracy=[each[index].test_accuracy for each in scores],
+                train_loss=[each[index].train_loss for each in scores],
+                maps=[maps[epoch][index] for epoch in map_epochs],
+            )
+            for index, step in enumerate(state.diverged_at.tolist())
+        ]
+        return DeepRaceResult(
+            **Training.ending(state.diverged_at),
+            runners=runners,
+            epochs_run=len(scores) - 1,
+            map_epochs=map_epochs,
+            points=plane.points(),
+        )
+
+    def preview() -> DeepRaceResult:
+        return result([max(maps)])
+
+    yield Progress(0, preview)
+    mapped = np.linspace(0, request.epochs, MAPS + 1).round()
+    for epoch in each_epoch(state, recipe, *plane.training_set(), request.epochs):
+        scores.append(score(plane, state.network))
+        if epoch in mapped:
+            maps[epoch] = draw_maps(plane, state.network)
+        yield Progress(epoch / request.epochs, preview)
+    if state.diverged:  # The last of them blew up partway through an epoch.
+        maps[len(scores)] = draw_maps(plane, state.network)
+        scores.append(score(plane, state.network))
+    return result(list(maps))
+
+
+@np.errstate(all="ignore")
+def first_gradient(plane: Plane, start: Network) -> float | None:
+    network, gradient = start.astype(np.float64), Network.zeros(start.architecture)
+    inputs, targets = plane.training_set()
+    trace = forward(network, inputs.astype(np.float64))
+    backward(network, trace, LOSSES[plane.loss].gradient(trace.outputs, targets), gradient)
+    size = np.log10(np.abs(gradient.dense[0].weights).max())
+    return float(size) if np.isfinite(size) else None
+
+
+@np.errstate(all="ignore")
+def score(plane: Plane, stacked: Network) -> list[Score]:
+    logits, test = predict(stacked, plane.standardized(plane.inputs)), plane.test
+    accuracies = ((logits[:, test, 0] > 0) == plane.labels[test]).mean(axis=-1)
+    losses = LOSSES[plane.loss].value(logits[:, ~test], plane.labels[~test, None])
+    return [
+        Score(accuracy, loss if math.isfinite(loss) else None)
+        for accuracy, loss in zip(accuracies.tolist(), losses.tolist(), strict=True)
+    ]
+
+
+@np.errstate(all="ignore")
+def draw_maps(plane: Plane, stacked: Network) -> list[Grid]:
+    """Where a logit is not a number, the network has no opinion, and the map says one half."""
+    x, y = np.linspace(plane.bounds[0], plane.bounds[1], RESOLUTION).T
+    logits = predict(stacked, plane.standardized(grid_places(x, y)))
+    shares = sigmoid(np.nan_to_num(logits).astype(np.float64)).round(3)
+    return [
+        Grid(x=x.tolist(), y=y.tolist(), probability=each.tolist())
+        for each in shares.reshape(-1, RESOLUTION, RESOLUTION)
+    ]
+
+
+EXPERIMENT = Experiment(
+    "deep-race",
+    DeepRaceRequest,
+    DeepRaceResult,
+    run,
+    engine=[Initialization.weights, steps],
+    figures={"deep-race": "Which start learns at all?"},
+    examples={"A shallow network forgives more": {"depth": 2}},
+)

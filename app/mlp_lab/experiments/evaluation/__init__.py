@@ -1,1 +1,0 @@
-"""The parts of `table-evaluation`. Only `options` and `results` may be imported at start-up."""

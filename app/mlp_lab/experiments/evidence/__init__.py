@@ -1,1 +1,0 @@
-"""The walk-forward procedure, and all else that the experiments on returns share."""

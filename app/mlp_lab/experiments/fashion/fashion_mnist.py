@@ -1,0 +1,159 @@
+"""An MLP learns to name clothes, beside softmax regression trained in the same way."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from mlp_lab.data import fashion
+from mlp_lab.engine.losses import cross_entropy, log_softmax
+from mlp_lab.engine.training import steps
+
+from ..contract import cost
+from ..contract.experiment import Experiment, Progress, Request, Running
+from ..shared import fields, images, listings
+from .guesses import Garment, Guesses, class_averages, garments, guesses
+from .image_fit import Center, Cosine, Epochs, ImageFit, Scores, Settings, accuracy
+
+PresetName: TypeAlias = Literal["softmax", "scratch", "dropout", "tuned"]
+
+PYTORCH = fields.Init(scheme="pytorch")
+PRESETS: dict[PresetName, Settings] = {
+    "softmax": Settings(hidden=[]),
+    "scratch": Settings(hidden=[256]),
+    "dropout": Settings(hidden=[256, 256], drop=0.5, init=PYTORCH),
+    "tuned": Settings(
+        hidden=[256],
+        drop=0.2,
+        init=PYTORCH,
+        optimizer="adam",
+        learning_rate=0.004,
+        cosine_decay=True,
+        center=True,
+        epochs=20,
+    ),
+}
+PRESET_VALUES: dict[str, Any] = {
+    name: settings.model_dump(exclude={"init"}) for name, settings in PRESETS.items()
+}
+VALIDATION_SHARE = 0.1  # The last tenth of the training images is never trained on.
+FULL_SET_CORES = 2  # that the estimate of a run on the full set counts on
+
+
+class FashionRequest(Request):
+    """A setting that is null, or left out, takes its value from the preset."""
+
+    preset: Annotated[
+        PresetName, Field(title="Model", json_schema_extra={"x-presets": PRESET_VALUES})
+    ] = "tuned"
+    """`scratch` and `dropout` are the two models of *Dive into Deep Learning*, chapter 5."""
+    data: images.ImageSet = "sample"
+    hidden: fields.Hidden | None = None
+    drop: fields.Drop | None = None
+    optimizer: fields.Optimizer | None = None
+    learning_rate: fields.LearningRate | None = None
+    cosine_decay: Cosine | None = None
+    center: Center | None = None
+    batch_size: fields.BatchSize | None = None
+    epochs: Epochs | None = None
+    seed: fields.Seed = 0
+
+    @property
+    def settings(self) -> Settings:
+        changes = self.model_dump(exclude={"preset", "data", "seed"}, exclude_none=True)
+        return PRESETS[self.preset].model_copy(update=changes)
+
+    @property
+    def contenders(self) -> list[Settings]:
+        """The network, then its baseline, unless it is its own."""
+        settings = self.settings
+        baseline = settings.model_copy(update={"hidden": []})
+        return [settings, baseline] if settings.hidden else [settings]
+
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        """How many images are for training, for validation and for the test."""
+        size = fashion.SIZES[self.data]
+        validation = round(VALIDATION_SHARE * size["train"])
+        return size["train"] - validation, validation, size["test"]
+
+    @property
+    def uses_every_core(self) -> bool:
+        return self.data == "full"
+
+    def cost(self) -> cost.Cost:
+        total = sum((each.cost(*self.sizes) for each in self.contenders), images.loading(self.data))
+        cores = FULL_SET_CORES if self.uses_every_core else 1
+        return replace(total, seconds=total.seconds / cores)
+
+
+class Snapshot(Scores):
+    """All that may be looked at while tuning. A preview is one of these."""
+
+    data: fashion.SetName
+    settings: Settings
+    """The preset's, with the request's changes."""
+    train_size: int
+    validation_size: int
+    test_size: int
+    baseline: Scores
+    """Softmax regression: the same settings, with no hidden layer."""
+    guesses: Guesses
+    classes: list[Garment]
+
+
+class FashionResult(Snapshot):
+    test_accuracy: float
+    baseline_test_accuracy: float
+
+
+def run(request: FashionRequest) -> Running[FashionResult]:
+    """Train a ReLU network on Fashion-MNIST, beside softmax regression.
+
+    Both are scored after each epoch on validation images, and once at the end on the test images.
+    """
+    settings, (train_size, validation_size, test_size) = request.settings, request.sizes
+    labeled, test = images.load("train", request.data), images.load("test", request.data)
+    train, validation = labeled[:train_size], labeled[train_size:]
+    averages = class_averages(validation)
+    fits = [ImageFit(each, train, validation, request.seed) for each in request.contenders]
+    fit, baseline = fits[0], fits[-1]
+
+    def snapshot() -> Snapshot:
+        return Snapshot(
+            **dict(fit.scores()),
+            data=request.data,
+            settings=settings,
+            train_size=train_size,
+            validation_size=validation_size,
+            test_size=test_size,
+            baseline=baseline.scores(),
+            guesses=guesses(fit.validation_logits, validation, train_size),
+            classes=garments(fit.run.network, averages),
+        )
+
+    for _ in range(settings.epochs):
+        # Within an epoch the weights have moved on from the scores, so the preview is made now.
+        unseen = [snapshot()]
+        for each in fits:
+            for _ in each.epoch():
+                done = fit.run.step / (settings.epochs * fit.steps_per_epoch)
+                yield Progress(done, unseen.pop if unseen else None)
+        if fit.run.diverged:
+            break
+    return FashionResult(
+        **dict(snapshot()),
+        test_accuracy=accuracy(fit.logits(test), test),
+        baseline_test_accuracy=accuracy(baseline.logits(test), test),
+    )
+
+
+EXPERIMENT = Experiment(
+    "fashion-mnist",
+    FashionRequest,
+    FashionResult,
+    run,
+    engine=[*listings.FORWARD, log_softmax, cross_entropy, steps],
+    figures={"fashion-mnist": "Can a network tell a shirt from a coat?"},
+    examples={"The book's model, trained for longer": {"preset": "scratch", "epochs": 30}},
+)

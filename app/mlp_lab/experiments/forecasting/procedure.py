@@ -1,0 +1,100 @@
+"""The one procedure: scale, fit and choose on the past, forecast what follows, and move on."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.early_stopping import EarlyStopping
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.training import Run
+
+from ..contract.experiment import Training
+from .examples import Examples
+from .learners import Ensemble, Rows, Scaler, fit_ridge, outputs_in_blocks
+from .progress import part
+from .windows import Split
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """All that one window has learned."""
+
+    input_scaler: Scaler
+    return_scaler: Scaler
+    ridge: Array
+    run: Run
+    stopping: EarlyStopping
+
+    def linear(self, inputs: Array) -> Array:
+        return self.return_scaler.undo((self.input_scaler(inputs) * self.ridge).sum(axis=1))
+
+    def members(self, inputs: Array, network: Network | None = None) -> Array:
+        """Forecasts of shape (members, rows), by default from each member's best epoch."""
+        scaled = outputs_in_blocks(network or self.stopping.best, self.input_scaler(inputs))
+        return self.return_scaler.undo(scaled.astype(np.float64))
+
+    @property
+    def diverged_at(self) -> int | None:
+        return Training.ending(self.run.diverged_at)["step"]
+
+
+def fit(
+    examples: Examples, split: Split, ensemble: Ensemble, scale_on: Array | None = None
+) -> Generator[float, None, Fit]:
+    """Fit both learners. Only a deliberate leak gives `scale_on` other rows than the training's."""
+    scale_on = split.train if scale_on is None else scale_on
+    scale_inputs = Scaler.fit(examples.inputs[scale_on])
+    scale_returns = Scaler.fit(examples.actual[scale_on])
+    training, validation = (
+        Rows(scale_inputs(examples.inputs[rows]), scale_returns(examples.actual[rows, None]))
+        for rows in (split.train, split.validation)
+    )
+    run, stopping = yield from ensemble.fit(training, validation)
+    return Fit(scale_inputs, scale_returns, fit_ridge(training, validation), run, stopping)
+
+
+@dataclass(frozen=True, slots=True)
+class Forecasts:
+    """For every row of the examples: NaN at those that were never in a test part."""
+
+    linear: Array
+    members: Array  # (members, rows)
+    fits: list[Fit]
+
+    @classmethod
+    def none_yet(cls, examples: Examples, ensemble: Ensemble) -> "Forecasts":
+        count = len(examples.date)
+        return cls(np.full(count, np.nan), np.full((ensemble.members, count), np.nan), [])
+
+    @property
+    def mlp(self) -> Array:
+        return self.members.mean(axis=0)
+
+    @property
+    def diverged_at(self) -> int | None:
+        return next((each.diverged_at for each in self.fits if each.diverged_at), None)
+
+
+def walk_forward(
+    examples: Examples,
+    splits: Sequence[Split],
+    ensemble: Ensemble,
+    scale_on: Array | None = None,
+    into: Forecasts | None = None,
+) -> Generator[float, None, Forecasts]:
+    """Fit on each split in turn, and forecast its test rows. Yields the share of the work done."""
+    forecasts = into or Forecasts.none_yet(examples, ensemble)
+    work = np.cumsum([0, *(len(split.train) for split in splits)]).tolist()
+    for index, split in enumerate(splits):
+        fitting = fit(examples, split, ensemble, scale_on)
+        fitted = yield from part(fitting, work[index] / work[-1], work[index + 1] / work[-1])
+        for piece in ensemble.pieces(len(split.test)):
+            yield work[index + 1] / work[-1]
+            rows = split.test[piece]
+            forecasts.linear[rows] = fitted.linear(examples.inputs[rows])
+            forecasts.members[:, rows] = fitted.members(examples.inputs[rows])
+        forecasts.fits.append(fitted)
+        yield work[index + 1] / work[-1]
+    return forecasts

@@ -1,0 +1,176 @@
+"""The claim: a network can fit its training set perfectly and have learned nothing."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from numpy.random import Generator
+
+from mlp_lab.data import fashion
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.epochs import each_epoch
+from mlp_lab.engine.initialization import Initialization, initialize
+from mlp_lab.engine.losses import cross_entropy
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.stacks import stack
+from mlp_lab.engine.training import Recipe, Run, steps
+
+from ..contract import cost
+from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
+from ..shared import fields, image_row, images, words
+
+TEST_IMAGES, BATCH_SIZE, MOST_LOOKS = 1000, 125, 50
+MEMORIZED = 0.97  # in training accuracy
+CLEAR_GAP = 0.05  # in test accuracy
+
+
+class RandomLabelsRequest(Request):
+    shuffled: Annotated[float, fields.slider("Share shuffled", 0, 1, 0.1)] = 1.0
+    """This share of the training images get a label dealt from the shuffled pile of all labels."""
+    width: Annotated[int, fields.slider("Hidden units", 1, 512, log=True, limits=(1, 1024))] = 128
+    """In one ReLU layer."""
+    train_size: Annotated[
+        int, fields.slider("Training images", 100, 6000, log=True, limits=(10, 6000))
+    ] = 1000
+    """The first so many of the shipped sample."""
+    learning_rate: fields.LearningRate = 0.005
+    """Adam's."""
+    epochs: fields.Epochs = 40
+    seed: fields.Seed = 0
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture.mlp(fashion.PIXELS, [self.width], len(fashion.CLASSES), "relu")
+
+    def cost(self) -> cost.Cost:
+        lower, looks = "epochs, width or train_size", 1 + min(self.epochs, MOST_LOOKS)
+        look = cost.passes(self.architecture, self.train_size + TEST_IMAGES, lower)
+        return (
+            images.loading("sample")
+            + cost.training(self.architecture, self.train_size, BATCH_SIZE, self.epochs, lower, 2)
+            + cost.Cost(looks * look.seconds / 2, look.bytes, lower)
+        )
+
+
+class Learner(Model):
+    """Each list has an entry for each of the result's `epochs`."""
+
+    train_accuracy: list[float] = []
+    """Against the labels that it was given."""
+    test_accuracy: list[float] = []
+    """Against true labels."""
+    train_answers: list[list[int]] = []
+    """For `train_examples`."""
+    test_answers: list[list[int]] = []
+
+
+class Examples(Model):
+    pictures: list[str]
+    true_labels: list[int]
+    given_labels: list[int]
+
+
+class RandomLabelsResult(Training):
+    data: fashion.SetName = "sample"
+    test_size: int = TEST_IMAGES
+    parameter_count: int
+    epochs: list[int]
+    true: Learner
+    shuffled: Learner
+    labels: list[int]
+    """What the second network was given for each training image."""
+    train_examples: Examples
+    test_examples: Examples
+    verdict: Verdict
+
+
+def shuffle(labels: Array, share: float, random: Generator) -> Array:
+    """The first `share` of the labels are replaced. One in ten gets its own class back by luck."""
+    is_replaced = np.arange(len(labels)) < round(share * len(labels))
+    return np.where(is_replaced, random.permutation(labels), labels)
+
+
+def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
+    """Train one network on true labels, and its twin on shuffled ones, on Fashion-MNIST images."""
+    training, test = fashion.load("train")[: request.train_size], fashion.load("test")[:TEST_IMAGES]
+    random = np.random.default_rng(request.seed)
+    labels = np.stack([training.labels, shuffle(training.labels, request.shuffled, random)])
+    mean = training.inputs().mean(axis=0)
+    inputs, test_inputs = training.inputs() - mean, test.inputs() - mean
+    start = initialize(request.architecture, Initialization("pytorch"), random)
+    state = Run.start(stack([start, start]), "adam")
+    recipe = Recipe("cross_entropy", "adam", request.learning_rate, BATCH_SIZE, seed=request.seed)
+
+    shown, test_shown = image_row.spaced(len(training)), image_row.spaced(len(test))
+    epochs: list[int] = []
+    true, shuffled = Learner(), Learner()
+
+    def look() -> None:
+        epochs.append(state.epoch)
+        answers = predict(state.network, inputs).argmax(axis=-1)
+        test_answers = predict(state.network, test_inputs).argmax(axis=-1)
+        for index, learner in enumerate((true, shuffled)):
+            learner.train_accuracy.append(float(np.mean(answers[index] == labels[index])))
+            learner.test_accuracy.append(float(np.mean(test_answers[index] == test.labels)))
+            learner.train_answers.append(answers[index, shown].tolist())
+            learner.test_answers.append(test_answers[index, test_shown].tolist())
+
+    def result() -> RandomLabelsResult:
+        ending = Training.ending(state.diverged_at)
+        return RandomLabelsResult(
+            **ending,
+            parameter_count=request.architecture.parameter_count,
+            epochs=epochs,
+            true=true,
+            shuffled=shuffled,
+            labels=labels[1].tolist(),
+            train_examples=examples(training[shown], labels[1, shown]),
+            test_examples=examples(test[test_shown], test.labels[test_shown]),
+            verdict=judge(request, true, shuffled, ending["step"]),
+        )
+
+    look()
+    for epoch in each_epoch(state, recipe, inputs, labels, request.epochs):
+        if epoch == request.epochs or epoch % math.ceil(request.epochs / MOST_LOOKS) == 0:
+            look()
+        yield Progress(epoch / request.epochs, result)
+    return result()
+
+
+def examples(chosen: fashion.Images, given: Array) -> Examples:
+    return Examples(
+        pictures=images.pictures(chosen.pixels),
+        true_labels=chosen.labels.tolist(),
+        given_labels=given.tolist(),
+    )
+
+
+def judge(
+    request: RandomLabelsRequest, true: Learner, shuffled: Learner, diverged_at: int | None
+) -> Verdict:
+    if diverged_at:
+        return Verdict.blown_up(diverged_at)
+    scores = (
+        f"With true labels the network scores {true.train_accuracy[-1]:.0%} in training and "
+        f"{true.test_accuracy[-1]:.0%} on test images. With {request.shuffled:.0%} of the labels "
+        f"shuffled: {shuffled.train_accuracy[-1]:.0%} and {shuffled.test_accuracy[-1]:.0%}."
+    )
+    if shuffled.train_accuracy[-1] < MEMORIZED:
+        effort = f"{words.count(request.width, 'unit')} and {words.count(request.epochs, 'epoch')}"
+        return Verdict(outcome="broken", reason=f"{scores} {effort} did not memorize them all.")
+    if true.test_accuracy[-1] - shuffled.test_accuracy[-1] < CLEAR_GAP:
+        return Verdict(outcome="unclear", reason=f"{scores} The two hardly differ.")
+    return Verdict(outcome="holds", reason=scores)
+
+
+EXPERIMENT = Experiment(
+    "random-labels",
+    RandomLabelsRequest,
+    RandomLabelsResult,
+    run,
+    engine=[shuffle, cross_entropy, steps],
+    figures={"random-labels": "Can a network learn labels that mean nothing?"},
+    claim="A network can memorize labels that mean nothing.",
+    examples={"Half shuffled": {"shuffled": 0.5}},
+)

@@ -1,1 +1,0 @@
-"""The playground: a run that is watched, changed, saved and resumed as it trains."""

@@ -1,0 +1,1 @@
+"""Chapter 2: why there is an activation function between the layers."""

@@ -1,0 +1,174 @@
+"""Train a classifier on points in the plane, and map what it believes everywhere."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from mlp_lab.data.toy import ToyName
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import train_epoch_in_parts
+from mlp_lab.engine.initialization import initialize
+from mlp_lab.engine.penalties import Penalty
+from mlp_lab.engine.training import Recipe, Run, steps
+
+from ..contract import cost
+from ..contract.experiment import (
+    Experiment,
+    InputError,
+    Model,
+    Progress,
+    Request,
+    Running,
+    Training,
+)
+from ..shared import fields
+from ..shared.fields import slider
+from ..shared.networks import NetworkSpec
+from ..shared.plane import Grid, Plane, Points, dataset_kind
+
+MOST_POINTS = 100_000
+MOST_CLASSES = 10
+
+
+class OwnPoints(Model):
+    inputs: Annotated[
+        list[fields.Pair],
+        Field(min_length=2, max_length=MOST_POINTS),
+        Field(fail_fast=True),
+    ]
+    """[x, y] for each point, in any units."""
+    labels: Annotated[list[Annotated[int, Field(ge=0, lt=MOST_CLASSES)]], Field(fail_fast=True)]
+    """Each point's class, counted from 0."""
+
+    @model_validator(mode="after")
+    def _labels_fit(self) -> Self:
+        fields.require_length("labels", self.labels, len(self.inputs), "one for each row of inputs")
+        if len(set(self.labels)) < 2:
+            raise InputError("labels", "are all the same. A boundary needs two classes or more.")
+        return self
+
+
+class BoundaryRequest(Request):
+    dataset: Annotated[
+        Annotated[ToyName, Tag("(name)")] | Annotated[OwnPoints, Tag("(points)")],
+        Discriminator(dataset_kind),
+        Field(title="Data"),
+    ] = "circles"
+    """The name of a puzzle, or your own points."""
+    points: Annotated[int, slider("Points", 20, 1000, 10, limits=(2, MOST_POINTS))] = 400
+    """How many points a named puzzle has."""
+    noise: fields.Noise = 0.1
+    """The standard deviation of the jitter on a named puzzle, which spans −6 to 6."""
+    test_share: fields.TestShare = 0.25
+    """The share of each class that is held out of training."""
+    hidden: fields.Hidden = [16, 16]
+    activation: fields.Activation = "relu"
+    init: fields.Init = fields.Init(scheme="pytorch")
+    optimizer: fields.Optimizer = "adam"
+    learning_rate: fields.LearningRate = 0.02
+    batch_size: fields.BatchSize = 64
+    epochs: fields.Epochs = 150
+    l1: Annotated[float, slider("L1 strength", 0, 0.1, 0.001, limits=(0, 1e6))] = 0
+    l2: Annotated[float, slider("L2 strength", 0, 0.1, 0.001, limits=(0, 1e6))] = 0
+    weight_decay: fields.WeightDecay = 0
+    drop: fields.Drop = 0
+    resolution: Annotated[int, slider("Resolution", 8, 128, 1, limits=(2, 1024))] = 48
+    """The places along each side of the grid."""
+    seed: fields.Seed = 0
+
+    def mapping_cost(self) -> cost.Cost:
+        """The grid is computed in pieces, so it takes time but next to no memory."""
+        architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
+        places = cost.passes(architecture, self.resolution**2, "resolution or hidden")
+        return cost.Cost(places.seconds, 0, places.lower)
+
+    def cost(self) -> cost.Cost:
+        architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
+        points = len(self.dataset.labels) if isinstance(self.dataset, OwnPoints) else self.points
+        train_points = max(1, round(points * (1 - self.test_share)))
+        lower = "epochs or hidden, or raise batch_size"
+        return (
+            cost.training(architecture, train_points, self.batch_size, self.epochs, lower)
+            + cost.passes(architecture, points, "hidden or the number of points")
+            + self.mapping_cost()
+            + cost.reply(self.resolution**2, "resolution")
+            + cost.reply(architecture.parameter_count, "hidden")
+            + cost.reply(8 * points, "the number of points", length=6)
+        )
+
+
+class BoundaryResult(Training):
+    epochs_run: int
+    network: NetworkSpec
+    """Maps raw (x, y) to one logit for two classes, and otherwise to one for each class."""
+    grid: Grid
+    train_accuracy: float | None
+    test_accuracy: float | None
+    """`null` when no point was held out."""
+    points: Points
+
+
+def run(request: BoundaryRequest) -> Running[BoundaryResult]:
+    """Train a classifier on points in the plane, and map its probabilities over a grid.
+
+    Training is in float32 on standardized inputs. The network that comes back takes raw inputs.
+    """
+    random = np.random.default_rng(request.seed)
+    data = request.dataset
+    if isinstance(data, OwnPoints):
+        inputs, labels = np.array(data.inputs), np.array(data.labels)
+        plane = Plane.of_points(inputs, labels, request.test_share, random)
+    else:
+        plane = Plane.of_toy(data, request.points, request.noise, request.test_share, random)
+    architecture = Architecture.mlp(
+        2, request.hidden, plane.outputs, request.activation, request.drop
+    )
+    state = Run.start(initialize(architecture, request.init.build(), random), request.optimizer)
+    recipe = Recipe(
+        plane.loss,
+        request.optimizer,
+        request.learning_rate,
+        request.batch_size,
+        Penalty(request.l1, request.l2),
+        request.weight_decay,
+        seed=request.seed,
+    )
+    examples = plane.training_set()
+    mapping = request.mapping_cost().seconds / request.cost().seconds  # its share
+    while state.epoch < request.epochs and not state.diverged:
+        for _ in train_epoch_in_parts(state, recipe, *examples, steps_per_part=16):
+            yield Progress((1 - mapping) * state.epoch / request.epochs)
+
+    network = plane.on_raw_inputs(state.network)
+    pieces, mapped = [], 0
+    for piece in plane.grid_pieces(network, request.resolution):
+        pieces.append(piece)
+        mapped += len(piece)
+        yield Progress(1 - mapping * (1 - mapped / request.resolution**2))
+    return BoundaryResult(
+        **Training.ending(state.diverged_at),
+        epochs_run=state.epoch,
+        network=NetworkSpec.of(network),
+        grid=plane.grid_of(pieces, request.resolution),
+        train_accuracy=plane.accuracy(network, test=False),
+        test_accuracy=plane.accuracy(network, test=True),
+        points=plane.points(),
+    )
+
+
+EXPERIMENT = Experiment(
+    "boundary",
+    BoundaryRequest,
+    BoundaryResult,
+    run,
+    engine=[steps],
+    examples={
+        "The spiral": {"dataset": "spiral", "hidden": [32, 32], "epochs": 300, "resolution": 8},
+        "Your own points": {
+            "dataset": {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "labels": [0, 1, 1, 0]},
+            "test_share": 0,
+            "resolution": 4,
+        },
+    },
+)

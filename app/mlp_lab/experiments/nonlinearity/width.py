@@ -1,0 +1,156 @@
+"""The claim: more hidden units let the boundary curve."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mlp_lab.engine.architecture import Architecture
+from mlp_lab.engine.epochs import each_epoch
+from mlp_lab.engine.initialization import Initialization, initialize
+from mlp_lab.engine.network import Network
+from mlp_lab.engine.stacks import member, stack, unpadded
+from mlp_lab.engine.training import Recipe, Run, steps
+
+from ..contract import cost
+from ..contract.experiment import Experiment, Progress, Request, Running, Training, Verdict
+from ..shared import fields, listings, words
+from ..shared.networks import NetworkSpec
+from ..shared.plane import Grid, Plane, Points, best_line_accuracy
+
+POINTS, TEST_SHARE, BATCH_SIZE, RESOLUTION = 400, 0.5, 100, 41
+CLEAR_LEAD = 0.02  # in accuracy, over the best straight line
+NEARLY_PERFECT = 0.97
+
+
+class WidthRequest(Request):
+    dataset: fields.Toy = "circles"
+    activation: fields.Activation = "relu"
+    widths: Annotated[
+        list[Annotated[int, Field(ge=1, le=512)]],
+        Field(title="Hidden units", min_length=1, max_length=8),
+        Field(fail_fast=True),
+    ] = [1, 2, 4, 16]
+    """One network is trained for each, with that many units in its only hidden layer."""
+    noise: fields.Noise = 0.1
+    learning_rate: fields.LearningRate = 0.05
+    """Adam's."""
+    epochs: fields.Epochs = 150
+    seed: fields.Seed = 0
+
+    def architecture(self, width: int) -> Architecture:
+        return Architecture.mlp(2, [width], 1, self.activation)
+
+    def cost(self) -> cost.Cost:
+        widest, count = self.architecture(max(self.widths)), len(self.widths)
+        examples, places = round(POINTS * (1 - TEST_SHARE)), count * RESOLUTION**2
+        return (
+            cost.training(widest, examples, BATCH_SIZE, self.epochs, "epochs or widths", count)
+            + cost.passes(widest, places, "widths")
+            + cost.reply(places, "widths")
+        )
+
+
+class Fit(Training):
+    width: int
+    network: NetworkSpec
+    """Maps raw (x, y) to one logit."""
+    grid: Grid
+    train_accuracy: float
+    test_accuracy: float
+
+
+class WidthResult(Training):
+    fits: list[Fit]
+    points: Points
+    line_accuracy: float
+    """The most that any straight line scores on the test points, even one chosen for them."""
+    verdict: Verdict
+
+
+def run(request: WidthRequest) -> Running[WidthResult]:
+    """Train one-hidden-layer networks of several widths on the same points, all at once."""
+    random = np.random.default_rng(request.seed)
+    plane = Plane.of_toy(request.dataset, POINTS, request.noise, TEST_SHARE, random)
+    architectures = [request.architecture(width) for width in request.widths]
+    # Each width has its own draws, so that changing one network leaves the others as they were.
+    starts = [
+        initialize(each, Initialization("pytorch"), np.random.default_rng((request.seed, width)))
+        for each, width in zip(architectures, request.widths, strict=True)
+    ]
+    for start in starts:
+        # A unit that starts beside the data, or pulling the wrong way, often stays off for good.
+        # A narrow network would then fail for a reason other than its width.
+        hidden, output = start.dense
+        hidden.bias[:] = output.weights[:] = 0
+    state = Run.start(stack(starts), "adam")
+    recipe = Recipe(
+        plane.loss,
+        "adam",
+        request.learning_rate,
+        BATCH_SIZE,
+        trainable=unpadded(starts),
+        seed=request.seed,
+    )
+    line_accuracy = best_line_accuracy(plane.inputs[plane.test], plane.labels[plane.test])
+
+    def result() -> WidthResult:
+        fits = [
+            score(plane, member(state.network, index, each), int(state.diverged_at[index]))
+            for index, each in enumerate(architectures)
+        ]
+        return WidthResult(
+            **Training.ending(state.diverged_at),
+            fits=fits,
+            points=plane.points(),
+            line_accuracy=line_accuracy,
+            verdict=judge(request, fits, line_accuracy),
+        )
+
+    for epoch in each_epoch(state, recipe, *plane.training_set(), request.epochs):
+        yield Progress(epoch / request.epochs, result)
+    return result()
+
+
+def score(plane: Plane, trained: Network, diverged_at: int) -> Fit:
+    network = plane.on_raw_inputs(trained)
+    return Fit(
+        **Training.ending(diverged_at),
+        width=network.architecture.widths[1],
+        network=NetworkSpec.of(network),
+        grid=plane.grid(network, RESOLUTION, digits=4),
+        train_accuracy=plane.accuracy(network, test=False) or 0,
+        test_accuracy=plane.accuracy(network, test=True) or 0,
+    )
+
+
+def judge(request: WidthRequest, fits: list[Fit], line_accuracy: float) -> Verdict:
+    narrow, wide = min(fits, key=lambda fit: fit.width), max(fits, key=lambda fit: fit.width)
+    if wide.step:
+        return Verdict.blown_up(wide.step)
+    scores = (
+        f"With {words.count(wide.width, 'unit')} the network gets {wide.test_accuracy:.0%} of the "
+        f"test points right. The best straight line gets {line_accuracy:.0%}."
+    )
+    if wide.test_accuracy >= line_accuracy + CLEAR_LEAD:
+        reason = f"{scores} With {words.count(narrow.width, 'unit')}: {narrow.test_accuracy:.0%}."
+        return Verdict(outcome="holds", reason=scores if narrow is wide else reason)
+    if request.activation == "identity":
+        reason = f"{scores} Without a nonlinearity, any number of units adds up to one line."
+        return Verdict(outcome="broken", reason=reason)
+    if line_accuracy >= NEARLY_PERFECT:
+        return Verdict(outcome="unclear", reason=f"{scores} These points need no curve.")
+    reason = f"{scores} No useful curve was found: try more units, more epochs or another seed."
+    return Verdict(outcome="unclear", reason=reason)
+
+
+EXPERIMENT = Experiment(
+    "width",
+    WidthRequest,
+    WidthResult,
+    run,
+    engine=[*listings.FORWARD, steps],
+    figures={"width": "How many units does it take to draw a ring?"},
+    claim="More hidden units let the boundary curve.",
+    examples={"No nonlinearity": {"activation": "identity", "widths": [16]}},
+)

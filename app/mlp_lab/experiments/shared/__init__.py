@@ -1,0 +1,1 @@
+"""Fields, data and pieces of results that experiments of several topics use."""

@@ -1,0 +1,116 @@
+"""Every model on every fold, and what the scores then say."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+
+from ..contract.experiment import Progress, Training, Verdict
+from . import giveaways, inspection, last_value, verdict
+from .cross_validation import Fold
+from .fitting import MODELS, Fitted
+from .options import Options
+from .problem import Problem
+from .results import Contender, Evaluation
+from .scores import SCORERS
+from .target import Target
+
+SHARES = {"constant": (0, 0), "linear": (0, 0.15), "boosting": (0.15, 0.5), "mlp": (0.5, 1)}
+
+
+def compare(
+    problem: Problem, options: Options, result: Evaluation, fits: int
+) -> Iterator[Progress]:
+    """`result` fills up as the scores come in, and is offered as a preview while it has news."""
+    shown = None
+
+    def scored() -> int:
+        return sum(map(len, result.fold_scores.values()))
+
+    def preview() -> Evaluation:
+        nonlocal shown
+        shown = scored()
+        return result
+
+    for done in cross_validate(problem, options, result):
+        yield Progress(done / fits, preview if shown != scored() else None)
+
+
+def record(result: Evaluation, target: Target, name: Contender, answers: Array, fold: Fold) -> None:
+    """Add one model's scores on one fold."""
+    for metric in target.metrics:
+        if name == "last_value" and metric == "log_loss":
+            continue  # It names a class, and gives no probabilities.
+        score = SCORERS[metric](answers, target.values[fold.held_out])
+        scores = result.all_fold_scores.setdefault(metric, {}).setdefault(name, [])
+        scores.append(None if math.isnan(score) else score)
+        if known := [each for each in scores if each is not None]:
+            result.all_scores.setdefault(metric, {})[name] = float(np.mean(known))
+        if metric == target.metric:
+            result.fold_scores[name], result.scores[name] = known, float(np.mean(known))
+
+
+def standings_of(problem: Problem, result: Evaluation) -> verdict.Standings:
+    scores = {
+        name: np.array([score for score in each if score is not None])
+        for name, each in result.all_fold_scores[problem.deciding_metric].items()
+    }
+    held_out, trained = np.sum([(len(f.held_out), len(f.train)) for f in problem.folds], axis=0)
+    return verdict.Standings(problem.deciding_metric, scores, held_out / trained)
+
+
+def cross_validate(problem: Problem, options: Options, result: Evaluation) -> Iterator[float]:
+    """Yields the folds done."""
+    target, times = problem.target, problem.split.times
+    log_scores: dict[Contender, list[float]] = defaultdict(list)
+
+    def score(name: Contender, answers: Array, fold: Fold) -> None:
+        record(result, target, name, answers, fold)
+        if result.look and result.look.log_histogram:
+            log_scores[name].append(target.log_score(answers, fold))
+
+    previous = None if times is None else last_value.previous_values(problem, times)
+    predicted = np.zeros_like(target.values)
+    fitted_folds, losses = [], list[dict[str, float]]()
+    for index, fold in enumerate(problem.folds):
+        fitted = Fitted(problem, fold.train, options)
+        yield index
+        if previous is not None:
+            score("last_value", last_value.forecast(problem, previous, fold), fold)
+        x = fitted.features(fold.train)
+        for name in MODELS:
+            start, end = SHARES[name]
+            for done in fitted.fit(name, x):
+                yield index + start + done * (end - start)
+            parts = []
+            for part in fitted.answers(name, problem.predictors, fold.held_out):
+                parts.append(part)
+                yield index + end
+            score(name, answers := np.concatenate(parts), fold)
+            yield index + end
+        del x
+        predicted[fold.held_out] = target.decided(answers)
+        fitted_folds.append(fitted)
+        losses.append({})
+        metric = problem.deciding_metric
+        for column, loss in inspection.losses_when_shuffled(fitted, fold.held_out, metric):
+            losses[-1][column] = loss
+            yield index + 1
+
+    for column, gives_away in giveaways.probes(problem):
+        if gives_away and column not in result.giveaways:
+            result.giveaways.append(column)
+        yield len(problem.folds)
+    result.log_scores = {name: float(np.mean(each)) for name, each in log_scores.items()}
+    result.inspection = inspection.inspect(problem, fitted_folds, predicted, losses)
+    standings = standings_of(problem, result)
+    result.best = standings.best(verdict.NAMES)
+    result.near_perfect = verdict.is_near_perfect(result)
+    diverged_at = np.concatenate([each.diverged_at for each in fitted_folds])
+    if step := Training.ending(diverged_at)["step"]:
+        result.status, result.step, result.verdict = "diverged", step, Verdict.blown_up(step)
+    else:
+        result.verdict = verdict.questioned(verdict.judge(standings), result)

@@ -1,0 +1,50 @@
+"""Our model: a few small networks, trained as one stack, whose outputs are averaged."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.initialization import Initialization
+from mlp_lab.engine.losses import softmax
+from mlp_lab.engine.penalties import Penalty
+from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.training import Recipe
+
+from ..shared import ensembles
+from .options import Options
+
+
+class Ensemble:
+    def __init__(self, options: Options, x: Array, y: Array, classes: int) -> None:
+        """`classes` is 0 for regression."""
+        self.classes = classes
+        self.epochs = options.epochs_for(*x.shape)
+        centers = options.center_target and not classes
+        self.mean = float(y.mean()) if centers else 0.0
+        self.deviation = float(y.std()) if centers else 1.0
+        random = np.random.default_rng(options.seed)
+        architecture = options.architecture(x.shape[1], classes or 1)
+        self.run = ensembles.start(architecture, Initialization(), options.networks, random)
+        self.recipe = Recipe(
+            "cross_entropy" if classes else "mse",
+            "adam",
+            options.learning_rate,
+            options.batch_size_for(len(x)),
+            Penalty(l1=options.l1 / len(x)),
+            cosine_epochs=self.epochs,
+            seed=options.seed,
+        )
+
+    def fit(self, x: Array, y: Array) -> Iterator[float]:
+        """Yields the share done."""
+        if not self.classes:
+            y = ((y - self.mean) / self.deviation).clip(-1e30, 1e30).astype(np.float32)[:, None]
+        return ensembles.train(self.run, self.recipe, x, y, self.epochs)
+
+    @np.errstate(all="ignore")
+    def __call__(self, x: Array) -> Array:
+        outputs = np.nan_to_num(predict(self.run.network, x).mean(axis=0)).astype(float)
+        if self.classes:
+            return softmax(outputs)
+        return self.mean + self.deviation * outputs[:, 0]

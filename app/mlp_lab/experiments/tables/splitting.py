@@ -1,0 +1,125 @@
+"""Choosing how the rows are split into folds, so that nothing that belongs together is parted."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from mlp_lab.data.tables import Column
+from mlp_lab.data.tables.table import quoted
+from mlp_lab.engine.arrays import Array
+
+from ..contract.experiment import InputError
+from ..shared import words
+from . import cross_validation, dates, duplicates
+from .features import Predictor
+from .headings import listed
+from .options import Options
+from .target import Target
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    folds: list[cross_validation.Fold]
+    groups: Array  # a number for each row, shared by rows that belong together
+    times: Array | None = None  # if the folds follow time
+    date_columns: list[str] = field(default_factory=list)  # none if row order is time
+    group_column: str | None = None
+
+
+def timeline(
+    frame: pd.DataFrame, columns: list[Column], options: Options, notes: list[str]
+) -> tuple[Array, list[str]] | None:
+    """Each row's time and the columns that give it, if the folds are to follow time."""
+    is_asked = options.split in ("time", "row_order")
+    if not is_asked and (options.split != "auto" or options.group_by):
+        return None
+    sources = [] if options.split == "row_order" else dates.date_sources(frame, columns)
+    found = [(dates.in_days(each.read(frame)), each.columns) for each in sources]
+    series = [each for each in found if dates.is_series(each[0])]
+    if not series and not is_asked:
+        return None
+    if not found:
+        notes.append("The folds follow the order of the rows: each trains on earlier rows alone.")
+        return np.arange(len(frame)), []
+    days, names = (series or found)[0]
+    notes.append(f"The folds follow {listed(names)}: each trains on the past alone.")
+    if undated := int(np.isnan(days).sum()):
+        notes.append(
+            f"Without a date, and placed beside a neighbor: {words.count(undated, 'row')}."
+        )
+    return pd.Series(days).ffill().bfill().to_numpy(), names
+
+
+def by_time(times: Array, names: list[str], originals: Array, count: int) -> Split:
+    """A copy takes the time of its original."""
+    times = times[originals]
+    if len(np.unique(times)) <= count:
+        cause = f"{listed(names) or 'The table'} has too few dates for {count} folds in time order"
+        raise InputError("split", f"{cause}. Lower `folds`, or shuffle the rows.")
+    return Split(cross_validation.in_time_order(times, count), originals, times, names)
+
+
+def by_subject(cells: pd.Series, originals: Array, target: Target, options: Options) -> Split:
+    """A row that names no subject is a group of its own, with its copies."""
+    name, codes = str(cells.name), pd.factorize(cells)[0]
+    groups = pd.factorize(np.where(codes < 0, len(codes) + originals, codes))[0]
+    if (count := groups.max() + 1) < options.folds:
+        cause = (
+            f"{quoted(name)} has {words.count(count, 'group')}, too few for {options.folds} folds"
+        )
+        raise InputError("group_by", f"{cause}. Lower `folds`, or choose another column.")
+    return Split(dealt(groups, target, options), groups, group_column=name)
+
+
+def at_random(originals: Array, target: Target, options: Options) -> Split:
+    groups = pd.factorize(originals)[0]
+    if (count := groups.max() + 1) < options.folds:
+        cause = f"has only {words.count(count, 'different row')}, too few for {options.folds} folds"
+        raise InputError("file", f"{cause}. Lower `folds`, or add rows.")
+    return Split(dealt(groups, target, options), groups)
+
+
+def dealt(groups: Array, target: Target, options: Options) -> list[cross_validation.Fold]:
+    classes = target.values if target.classes else np.zeros(len(groups), int)
+    return cross_validation.shuffled(
+        groups, classes, options.folds, np.random.default_rng(options.seed)
+    )
+
+
+def split_rows(
+    frame: pd.DataFrame,
+    columns: list[Column],
+    predictors: list[Predictor],
+    target: Target,
+    subject: str | None,
+    options: Options,
+    notes: list[str],
+) -> Split:
+    """`subject` is the column that identifies subjects, whether it was found or chosen."""
+    originals = duplicates.originals(predictors, target)
+    if time := timeline(frame, columns, options, notes):
+        # Equal predictors with another target are a later observation here, and no copy.
+        is_copy = target.values[originals] == target.values
+        originals = np.where(is_copy, originals, np.arange(len(originals)))
+        split = by_time(*time, originals, options.folds)
+    elif subject and options.split != "shuffled":
+        notes.append(
+            f"Rows with the same {quoted(subject)} stay in one fold, "
+            "so the scores are for ones that a model has never seen."
+        )
+        return by_subject(frame[subject], originals, target, options)
+    elif options.split == "grouped":
+        cause = "no column plainly identifies repeated subjects"
+        raise InputError("group_by", f"is needed for grouped folds, because {cause}. Choose one.")
+    else:
+        split = at_random(originals, target, options)
+    if subject:
+        notes.append(
+            f"The same {quoted(subject)} can be in both training and held-out rows, "
+            "so the scores say nothing about new ones."
+        )
+    if copies := int(np.sum(originals != np.arange(len(originals)))):
+        rows = words.count(copies, "row")
+        notes.append(f"A row that repeats an earlier row’s predictors stays in its fold: {rows}.")
+    return split

@@ -1,0 +1,35 @@
+"""The claim: on a table, the steps matter more than the model."""
+
+from mlp_lab.engine.penalties import Penalty
+from mlp_lab.engine.training import steps
+
+from ..contract.experiment import Experiment, Running
+from .features import CategoryCoding, NumberCoding
+from .options import Options
+from .results import Evaluation
+
+
+def run(request: Options) -> Running[Evaluation]:
+    """Cross-validate a constant, a linear model, boosting and an MLP on a table.
+
+    Send a multipart form with `file`, `target` and, as JSON, `options`. Without a file it runs
+    on the Ames house sales. Nothing that is uploaded is stored.
+    """
+    from .workflow import evaluate
+
+    return evaluate(request)
+
+
+EXPERIMENT = Experiment(
+    "table-evaluation",
+    Options,
+    Evaluation,
+    run,
+    engine=[NumberCoding, CategoryCoding, Penalty, steps],
+    figures={
+        "house-prices": "What is a house worth?",
+        "own-table": "Does an MLP help on your own table?",
+    },
+    claim="The MLP beats every other model on this table.",
+    examples={"Only read the table": {"compare": False}},
+)

@@ -1,0 +1,149 @@
+/** @import {Definition, Scene} from "../../kit/core/types.js" */
+import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
+import {
+  clipped,
+  leftMargin,
+  linePath,
+  NARROW,
+  panel,
+  xAxis,
+  yAxis,
+} from "../../kit/charts/chart.js";
+import { signColor } from "../../kit/charts/plane.js";
+import { scrub } from "../../kit/controls/scrub.js";
+import { number } from "../../kit/core/format.js";
+import { tex, texFactor, texNumber } from "../../kit/core/math.js";
+import { colorOf, plain, signed } from "../../kit/networks/hinge.js";
+import { variable } from "../../kit/networks/network-diagram.js";
+
+/** @typedef {{name: string, value: number, change: number, ratio: number | null, slope: number, curve: number[][]}} Link */
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [38, 4, 30, 54];
+/** Each link's formula and color, and where its slope comes from. */
+const RULES = [
+  {
+    formula: "z = \\tint{green}{w}x + \\tint{green}{b}",
+    color: colorOf("w"),
+    reason: "the input x",
+  },
+  { formula: "h = \\max(0, z)", color: "var(--ink)", reason: "the ReLU" },
+  {
+    formula: "y = \\tint{pink}{v}h + \\tint{pink}{c}",
+    color: colorOf("v"),
+    reason: "the weight v",
+  },
+  { formula: "e = (y - t)^2", color: "var(--ink)", reason: "2(y − t)" },
+];
+
+/** @param {Link} link */
+const moved = ({ name, change }) =>
+  svg`${variable(name[0])} moves <tspan fill=${change ? signColor(change) : "var(--soft)"}>${signed(change)}</tspan>`;
+
+/** The nudge, as a number to drag. @type {(scene: Scene, x: number, y: number) => unknown} */
+const nudgeBox = ({ state, set }, x, y) =>
+  svg`<text class="axis-label" x=${x - 4} y=${y + 4} text-anchor="end">nudge ${variable("w")} by</text>
+    ${scrub({
+      label: "The nudge",
+      at: { x: x + 30, y },
+      value: Number(state.nudge) || 0,
+      set: (nudge) => set({ nudge }),
+      step: 0.005,
+      reach: 0.15,
+      width: 56,
+      color: colorOf("w"),
+      symbol: "w",
+    })}`;
+
+/**
+ * One link's graph, with the change that goes in below and the change that comes out at the left.
+ * @type {(scene: Scene, index: number, width: number) => unknown}
+ */
+function graph(scene, index, width) {
+  /** @type {{links: Link[], reach: number}} */
+  const { links, reach } = scene.result;
+  const [cause, link] = links.slice(index);
+  const bottom = TOP + width - LEFT - RIGHT;
+  /** @param {Link} each */
+  const around = ({ value, change }) => [value + change / 2 - reach, value + change / 2 + reach];
+  const y = scaleLinear(around(link), [bottom, TOP]);
+  const left = leftMargin(y, LEFT);
+  const side = width - left - RIGHT;
+  const x = scaleLinear(around(cause), [left, left + side]);
+  const [[fromX, toX], [fromY, toY]] = [
+    [cause.value, cause.value + cause.change].map(x),
+    [link.value, link.value + link.change].map(y),
+  ];
+  const [xs, ys] = [0, 1].map((axis) => link.curve.map((point) => point[axis]));
+  const run = (0.45 * side) / Math.hypot(1, link.slope);
+  return panel(
+    width,
+    bottom + BOTTOM,
+    `How ${link.name} follows ${cause.name}`,
+    svg`${yAxis(x, y, moved(link))}
+      ${xAxis(x, y, index ? moved(cause) : nothing, { grid: true })}
+      ${clipped(
+        x,
+        y,
+        svg`<path class="band" fill=${signColor(link.change)}
+            d="M${fromX} ${fromY}L${toX} ${toY}H${left}V${fromY}z" />
+          <path class="band" fill=${signColor(cause.change)}
+            d="M${fromX} ${fromY}L${toX} ${toY}V${bottom}H${fromX}z" />
+          <path class="reference" d="M${fromX} ${bottom}V${fromY}H${left}" />
+          <path class="change" stroke=${signColor(cause.change)} d="M${fromX} ${bottom}H${toX}" />
+          <path class="change" stroke=${signColor(link.change)} d="M${left} ${fromY}V${toY}" />
+          <path class="tangent" d="M${fromX - run} ${fromY + run * link.slope}l${2 * run} ${-2 * run * link.slope}" />
+          <path class="line" stroke=${RULES[index].color} d=${linePath(x, y, xs, ys)} />
+          <circle cx=${toX} cy=${toY} r="3" />
+          <circle class="cursor" cx=${fromX} cy=${fromY} r="3.5" data-symbol=${link.name} />`,
+      )}
+      ${index ? nothing : nudgeBox(scene, left + side / 2, bottom + 37)}`,
+  );
+}
+
+/** @type {(scene: Scene, index: number, width: number) => unknown} */
+function drawLink(scene, index, width) {
+  const { formula, reason } = RULES[index];
+  const { ratio, slope } = scene.result.links[index + 1];
+  return html`<div style="width: ${width}px">
+    <p class="rule">${tex(formula)}</p>
+    ${graph(scene, index, width)}
+    <p class="factor"><b>${ratio === null ? "no change" : `× ${plain(ratio, 3)}`}</b>
+      <span><b data-tint="gradient">slope ${plain(slope, 3)}</b> <span>from ${reason}</span></span></p>
+  </div>`;
+}
+
+/** The four slopes, multiplied out. @param {Scene} scene */
+function product({ result }) {
+  const slopes = result.links.slice(1).map((/** @type {Link} */ { slope }) => texFactor(slope));
+  return tex(`\\tint{gradient}{\\partial e / \\partial w = ${slopes.join(" \\times ")}
+    = ${texNumber(result.gradient)}}`);
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["nudge", "x"],
+  more: ["target", "w", "b", "v", "c"],
+  tries: [
+    { label: "A tiny nudge", set: { nudge: 0.001 } },
+    { label: "Nudge it down", set: { nudge: -0.1 } },
+    { label: "Switch the unit off", set: { x: -1 } },
+  ],
+  draw(scene) {
+    const [columns, gap] = scene.width < NARROW ? [2, 12] : [4, 22];
+    const width = Math.min(260, Math.floor((scene.width + gap) / columns) - gap);
+    return html`<div class="panels" style="gap: 16px ${gap}px">
+        ${range(RULES.length).map((index) => drawLink(scene, index, width))}
+      </div>
+      <p class="product">${product(scene)}</p>
+      <p class="legend">
+        <span><i class="stroke slope"></i> the slope before the nudge</span>
+        <span>one scale for all four, zoomed to fit</span>
+      </p>`;
+  },
+  caption({ result, shown }) {
+    const change = result.links.at(-1).change;
+    const times = result.ratio ? `, which is ${plain(result.ratio)} times as much` : "";
+    return `With weights set by hand, a nudge of ${plain(shown.nudge)} to w changes the error e by
+      ${plain(change)}${times}. The four slopes multiply to ${plain(result.gradient)}.`;
+  },
+};

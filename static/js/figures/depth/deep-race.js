@@ -1,0 +1,185 @@
+/** @import {Definition, Scene, State} from "../../kit/core/types.js" */
+import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
+import {
+  bandPath,
+  legible,
+  linePath,
+  NARROW,
+  panel,
+  probe,
+  readout,
+  xAxis,
+} from "../../kit/charts/chart.js";
+import { planeMap } from "../../kit/charts/plane-map.js";
+import { handle } from "../../kit/controls/drag.js";
+import { RULER_HEIGHT, scaleRuler } from "../../kit/controls/scale-ruler.js";
+import { count, nameOf, number, percent, powerOfTen } from "../../kit/core/format.js";
+
+const GAP = 14;
+const STRIP = 36;
+const COLORS = ["sky", "pink", "green", "ink"].map((name) => `var(--${name})`);
+
+/** @param {number} lane */
+const colorOf = (lane) => COLORS[lane % COLORS.length];
+
+/** @param {number | null} loss */
+const lossText = (loss) => (typeof loss === "number" ? number(loss) : "overflow");
+
+/** @param {State} start */
+function nameOfStart({ scheme = "xavier", std = 1, value = 0.1 }) {
+  if (scheme === "normal") return `scale ${number(std, 2)}`;
+  return scheme === "constant" ? `all ${number(value, 2)}` : nameOf(scheme);
+}
+
+/** The index of the map nearest to the chosen share of the run. @param {Scene} scene */
+function frameOf({ result, state, shown }) {
+  const wanted = Number(state.moment) * shown.epochs;
+  /** @type {number[]} */
+  const gaps = result.map_epochs.map((/** @type {number} */ epoch) => Math.abs(epoch - wanted));
+  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}
+
+/** @type {(scene: Scene, lane: number, width: number) => unknown} */
+function drawLane(scene, lane, width) {
+  const { result, shown, state, set } = scene;
+  const runner = result.runners[lane];
+  const frame = frameOf(scene);
+  const [left, top] = [22, 22 + RULER_HEIGHT + 6];
+  const side = width - left;
+  const name = nameOfStart(shown.starts[lane]);
+  /** @type {State[]} */
+  const starts = state.starts?.length === shown.starts.length ? state.starts : shown.starts;
+  const gradient = runner.log10_first_gradient;
+  return panel(
+    width,
+    top + side + 42,
+    `Started at ${name}`,
+    svg`<text class="title" x=${left} y="15" fill=${colorOf(lane)}>${name}</text>
+      <text class="title" x=${width} y="15" text-anchor="end"
+        >${runner.step ? "blew up" : percent(runner.test_accuracy[result.map_epochs[frame]])}</text>
+      <g opacity=${runner.step ? 0.4 : 1}>${planeMap(scene, runner.maps[frame], left, top, side)}</g>
+      <text class="note" x=${width < 200 ? 4 : left} y=${top + side + 35}
+        >${width < 200 ? "gradient" : "First layer’s gradient:"}
+        <tspan fill="var(--gradient)" font-weight="600"
+          >${gradient === null ? "none" : legible(powerOfTen(gradient))}</tspan></text>
+      ${scaleRuler({
+        label: `Starting scale of network ${lane + 1}`,
+        span: [left, width - 4],
+        top: 22,
+        init: { scheme: "xavier", std: 1, value: 0.1, ...starts[lane] },
+        units: shown.width,
+        color: colorOf(lane),
+        choose: (start) => set({ starts: starts.with(lane, start) }),
+      })}`,
+  );
+}
+
+/**
+ * Each network's loss in a strip of its own, since those that do not learn would share a line.
+ * @param {Scene} scene
+ */
+function track(scene) {
+  const { result, shown, local, set, width } = scene;
+  /** @type {any[]} */
+  const runners = result.runners;
+  const last = Math.max(1, shown.epochs);
+  const [top, bottom] = [28, 28 + STRIP * runners.length];
+  const x = scaleLinear([0, last], [22, width - (width < NARROW ? 84 : 140)]);
+  const y = scaleLinear([0, 1], [bottom, top]);
+  const epochs = range(result.epochs_run + 1);
+  const mapped = result.map_epochs[frameOf(scene)];
+  const near = local.epoch && epochs[Math.round(local.epoch[0])];
+  /** @param {number} lane */
+  const name = (lane) => nameOfStart(shown.starts[lane]);
+  /** @type {(runner: any, lane: number) => unknown} */
+  const strip = ({ train_loss, step }, lane) => {
+    const floor = top + STRIP * (lane + 1);
+    const up = scaleLinear([0, 1], [floor, floor - STRIP + 7]).clamp(true);
+    const losses = epochs.map((epoch) => train_loss[epoch] ?? 1);
+    const loss = step && mapped ? "blew up" : lossText(train_loss[mapped]);
+    return svg`<path class="band" fill=${step ? "none" : colorOf(lane)}
+        d=${bandPath(
+          x,
+          up,
+          epochs,
+          losses.map(() => 0),
+          losses,
+        )} />
+      <path class="reference" d="M${x(0)} ${floor}H${x(last)}" />
+      <path class="line" stroke=${colorOf(lane)} stroke-dasharray=${step ? "2 5" : "none"}
+        d=${linePath(x, up, epochs, losses)} />
+      <text class="note" x=${x(0) - 6} y=${floor - 1} text-anchor="end">0</text>
+      <text class="note" x=${x(0) - 6} y=${up(1) + 7} text-anchor="end">1</text>
+      <text class="direct" fill=${colorOf(lane)} x=${x(last) + 14} y=${floor - (width < NARROW ? 18 : 11)}
+        >${name(lane)} <tspan class="note" x=${width < NARROW ? x(last) + 14 : nothing}
+          dy=${width < NARROW ? 13 : 0}>${loss}</tspan></text>`;
+  };
+  return panel(
+    width,
+    bottom + 44,
+    "Training loss by epoch",
+    svg`<text class="axis-label" x="0" y=${top - 8}>Training loss (guessing gives 0.69)</text>
+      ${xAxis(x, y, "Epoch (drag the handle to rewind)", { ticks: x.ticks(width / 90).filter(Number.isInteger) })}
+      ${runners.map(strip)}
+      <path class="clean" d="M${x(mapped)} ${top}V${bottom}" />
+      ${
+        near === undefined
+          ? nothing
+          : readout(x(near), bottom, width, [
+              { text: `Epoch ${near}` },
+              ...runners.map(({ train_loss }, lane) => ({
+                text: `${name(lane)}: ${lossText(train_loss[near])}`,
+                color: colorOf(lane),
+              })),
+            ])
+      }
+      ${probe(scene, "epoch", x, y)}
+      ${handle({
+        label: "Epoch to show",
+        x,
+        y,
+        along: "x",
+        at: [mapped, 0],
+        step: [Math.max(1, last / 10), 1],
+        move: (to) => set({ moment: Number((to / last).toFixed(3)) }),
+      })}`,
+  );
+}
+
+/** @param {Scene} scene */
+function caption({ result, shown }) {
+  const fates = result.runners.map((/** @type {any} */ runner, /** @type {number} */ lane) => {
+    const fate = runner.step
+      ? `blew up at step ${runner.step}`
+      : percent(runner.test_accuracy.at(-1));
+    const name = nameOfStart(shown.starts[lane]);
+    return runner.step ? `${name} ${fate}` : `${fate} from ${name}`;
+  });
+  return `Test points right after ${count(result.epochs_run, "epoch")} with
+      ${count(shown.depth, "hidden layer")}: ${fates.join("; ")}. Guessing gets half.`;
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["activation", "depth", "seed"],
+  more: ["dataset", "width", "optimizer", "learning_rate", "epochs"],
+  view: { moment: { title: "Share of the run", type: "number", default: 1 } },
+  tries: [
+    { label: "Switch to tanh", set: { activation: "tanh" } },
+    { label: "Switch to sigmoid", set: { activation: "sigmoid" } },
+    { label: "Only two layers", set: { depth: 2 } },
+    { label: "Let Adam try", set: { optimizer: "adam", learning_rate: 0.003 } },
+  ],
+  draw(scene) {
+    const columns = scene.width < NARROW ? 2 : 4;
+    const width = Math.floor((scene.width - GAP * (columns - 1)) / columns);
+    return html`<div class="panels" style="gap: 8px ${GAP}px">
+        ${range(scene.result.runners.length).map((lane) => drawLane(scene, lane, width))}
+        ${track(scene)}
+      </div>
+      <p class="legend"><span>Weights start random, at the scale on each ruler, and are then fitted.
+        Gradients are those at the start.</span></p>`;
+  },
+  caption,
+  previewCaption: caption,
+};

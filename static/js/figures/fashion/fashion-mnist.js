@@ -1,0 +1,163 @@
+/** @import {Definition, Scene} from "../../kit/core/types.js" */
+import { html, nothing, svg } from "../../../vendor/draw.js";
+import { NARROW, panel } from "../../kit/charts/chart.js";
+import { picture, weightPicture } from "../../kit/charts/images.js";
+import { count, number, percent } from "../../kit/core/format.js";
+import { same } from "../../kit/core/state.js";
+import { gallery, matrix } from "./fashion-mnist/confusion.js";
+import { curves } from "./fashion-mnist/curves.js";
+
+const [WIDE, GAP] = [1000, 24];
+const PRESETS = {
+  softmax: ["Softmax", "No hidden layer"],
+  scratch: ["Scratch", "The book’s first MLP"],
+  dropout: ["Dropout", "The book’s second"],
+  tuned: ["Tuned", "A better recipe"],
+};
+const SETTINGS = [
+  ...["hidden", "epochs", "drop", "learning_rate"],
+  ...["batch_size", "optimizer", "cosine_decay", "center"],
+];
+const AS_PRESET = Object.fromEntries(SETTINGS.map((name) => [name, null]));
+
+/** @param {Record<string, any>} state */
+const isChanged = (state) => SETTINGS.some((name) => state[name] !== null);
+
+/** @param {any} result A preview has no test score. */
+const isFinished = (result) => "test_accuracy" in result;
+
+/**
+ * Keep what the reader compares a run with: the one before it, and each preset's score.
+ * @param {Scene} scene
+ */
+function remember({ result, shown, local, memory }) {
+  const run = [result.data, result.settings, shown.seed];
+  if (local.finished && !same(local.run, run)) local.before = local.finished;
+  if (!isFinished(result)) return;
+  Object.assign(local, { run, finished: result });
+  if (!isChanged(shown)) memory[`${result.data} ${shown.preset}`] = result.validation_accuracy;
+}
+
+/** @param {Scene} scene */
+const presets = ({ state, memory, set }) =>
+  html`<div class="presets" role="group" aria-label="Model">${Object.entries(PRESETS).map(
+    ([preset, [name, about]]) => {
+      const [isOn, score] = [state.preset === preset, memory[`${state.data} ${preset}`]];
+      const changed = isOn && isChanged(state);
+      return html`<button aria-pressed=${isOn} @click=${() => set({ ...AS_PRESET, preset })}>
+        <b>${name}</b> <span>${score === undefined ? nothing : percent(score, 1)}</span>
+        <small>${changed ? "Changed. Restore it?" : about}</small>
+      </button>`;
+    },
+  )}</div>`;
+
+/** @param {Scene} scene */
+function weights({ result, width }) {
+  const columns = width < NARROW ? 5 : 10;
+  const gap = width < NARROW ? 6 : 12;
+  const size = Math.floor(((width + gap) / columns - gap - 2) / 2);
+  const [across, down] = [(width - 2 * size - 2) / (columns - 1), 2 * size + 24];
+  const isLinear = result.settings.hidden.length === 0;
+  /** @type {(ofClass: any) => unknown} */
+  const hiddenUnits = ({ name, average, units }) =>
+    svg`<g><title>The average ${name}</title>${picture(average, 0, 18, size)}</g>
+      ${units.map((/** @type {any} */ unit, /** @type {number} */ at) => {
+        const [x, y] = [((at + 1) % 2) * (size + 2), 18 + (at > 0 ? size + 2 : 0)];
+        return svg`<g class="unit"><title>Unit ${unit.index + 1}</title>
+          ${weightPicture(unit.picture, x, y, size)}</g>`;
+      })}`;
+  /** @type {(ofClass: any, label: number) => unknown} */
+  const block = (ofClass, label) =>
+    svg`<g transform="translate(${(label % columns) * across} ${Math.floor(label / columns) * down})">
+      <text class="note" y="12">${ofClass.name}</text>
+      ${isLinear ? weightPicture(ofClass.units[0].picture, 0, 18, 2 * size + 2) : hiddenUnits(ofClass)}
+    </g>`;
+  const kind = result.steps_run ? "fitted" : "random";
+  const about = isLinear
+    ? `The ${kind} weights of each class’s output`
+    : `Each class’s average image, and the ${kind} weights of units that it excites`;
+  return html`<p class="heading weights">
+      What the ${isLinear ? "outputs look" : "first layer looks"} for
+      <small>${about}: <span data-tint="positive">positive</span>,
+        <span data-tint="negative">negative</span></small>
+    </p>
+    ${panel(width, (10 / columns) * down, "First-layer weights", result.classes.map(block))}`;
+}
+
+/** @param {Scene} scene */
+function testScore({ result, local, memory, redraw }) {
+  if (!isFinished(result)) return nothing;
+  memory.revealed ??= [];
+  const run = JSON.stringify(local.run);
+  const reveal = () => {
+    memory.revealed.push(run);
+    redraw();
+  };
+  if (!memory.revealed.includes(run)) {
+    return html`<button class="reveal" @click=${reveal}>Reveal the test score</button>`;
+  }
+  const looks = memory.revealed.length;
+  return html`<span class="test">On ${count(result.test_size, "test image")}:
+    <b>${percent(result.test_accuracy, 1)}</b>${
+      result.settings.hidden.length
+        ? `, against ${percent(result.baseline_test_accuracy, 1)}.`
+        : "."
+    }
+    ${looks > 1 ? `You have now tested ${looks} models. Pick the best of them, and its score is partly luck.` : nothing}
+  </span>`;
+}
+
+/** @param {Scene} scene */
+function caption(scene) {
+  const { result } = scene;
+  const { baseline, settings } = result;
+  const set = result.data === "full" ? "The full set" : "The sample";
+  const blewUp = result.step
+    ? `Training blew up at step ${result.step}: lower the learning rate.`
+    : "";
+  const rival = baseline.step ? "which blew up" : "trained the same way";
+  return html`<b>${set}, ${count(result.train_size, "training image")}.</b> ${blewUp}
+    After ${count(result.steps_run, "step")}, the ${[784, ...settings.hidden, 10].join("–")} network
+    (${number(result.parameter_count)} parameters) gets
+    <b>${percent(result.validation_accuracy, 1)}</b> of
+    ${count(result.validation_size, "validation image")} right.
+    ${
+      settings.hidden.length
+        ? `Softmax regression, ${rival}, gets ${percent(baseline.validation_accuracy, 1)}.`
+        : "With no hidden layer, it is softmax regression."
+    }
+    ${testScore(scene)}`;
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["data", "hidden", "epochs"],
+  more: [...SETTINGS.slice(2), "seed", "curves"],
+  view: {
+    curves: { title: "Curves", enum: ["accuracy", "loss"], default: "accuracy" },
+    cell: { default: null },
+  },
+  tries: [
+    { label: "the book’s recipe", set: { preset: "scratch", batch_size: null }, breaks: true },
+    { label: "More steps", set: { preset: "scratch", batch_size: 32 } },
+    { label: "Two units", set: { hidden: [2] } },
+    { label: "Shirts called T-shirts", set: { cell: [6, 0] } },
+  ],
+  caption,
+  previewCaption: caption,
+  draw(scene) {
+    remember(scene);
+    const { width } = scene;
+    const pair = Math.min(width - GAP, 660);
+    const [grid, images] =
+      width < NARROW
+        ? [Math.min(width, 400), Math.min(width, 400)]
+        : [Math.floor(0.53 * pair), Math.floor(0.47 * pair)];
+    const chart = width < WIDE ? [width, 270] : [width - pair - 2 * GAP, 376];
+    return html`${presets(scene)}
+      <div class="panels" style="gap: 10px ${GAP}px">
+        ${curves(scene, chart[0], chart[1])} ${matrix(scene, grid)} ${gallery(scene, images)}
+      </div>
+      ${weights(scene)}`;
+  },
+};

@@ -1,0 +1,28 @@
+// The three rivals, and their trading records at any cost. A cost changes no forecast.
+import { MODEL_COLORS } from "../../../kit/charts/model-colors.js";
+import { sum } from "./common.js";
+
+export const MODELS = [
+  { key: "mean", name: "Mean", color: MODEL_COLORS.constant },
+  { key: "linear", name: "Ridge", color: MODEL_COLORS.linear },
+  { key: "mlp", name: "MLP", color: MODEL_COLORS.mlp },
+];
+
+/** Everyone who trades: the rivals, and an investor who needs no forecast. */
+export const TRADERS = [
+  ...MODELS,
+  { key: "buy_and_hold", name: "Buy and hold", color: "var(--ink)" },
+];
+
+/** @typedef {{gross: number[], traded: number[]}} Trades */
+
+/** @type {(record: Trades, basisPoints: number) => number[]} */
+export const netReturns = ({ gross, traded }, basisPoints) =>
+  gross.map((value, date) => value - 1e-4 * basisPoints * traded[date]);
+
+/** @type {(returns: number[], periodsPerYear: number) => number} */
+export function sharpe(returns, periodsPerYear) {
+  const mean = sum(returns) / returns.length;
+  const variance = sum(returns.map((value) => (value - mean) ** 2)) / (returns.length - 1);
+  return variance > 1e-24 ? mean * Math.sqrt(periodsPerYear / variance) : 0;
+}

@@ -1,0 +1,90 @@
+/** @import {Definition, Scene} from "../../kit/core/types.js" */
+import { html, nothing } from "../../../vendor/draw.js";
+import { verdict } from "../../kit/core/caption.js";
+import { count } from "../../kit/core/format.js";
+import { transport } from "../../kit/transport/transport.js";
+import { GAP } from "./shared/common.js";
+import { isDoubted, largestReturns } from "./shared/doubts.js";
+import { money, timeline } from "./shared/history.js";
+import { describe, sources } from "./shared/sources.js";
+import { costs, leads, scoreTable } from "./shared/standings.js";
+
+/** @type {Record<string, string>} */
+const RULES = {
+  long_short: "Long the higher forecasts and short the lower.",
+  directional: "Long where the forecast is above zero, short where it is below.",
+};
+
+/** The same request gives the same forecasts, so they are only fetched if wanted. @param {Scene} scene */
+async function forecastsFile({ shown }) {
+  const { csv } = await transport.run("walk-forward", { ...shown, include: ["csv"] });
+  return new Blob([csv], { type: "text/csv" });
+}
+
+/** Whether the result at hand is for other data than the user has chosen. @param {Scene} scene */
+const isOutdated = ({ state, shown, problem }) =>
+  state.file !== shown.file || Boolean(state.file && problem);
+
+/** @param {Scene} scene */
+function results(scene) {
+  const { result } = scene;
+  const isNarrow = scene.width < 820;
+  const side = isNarrow ? scene.width : Math.max(330, Math.round(0.35 * scene.width));
+  const main = isNarrow ? scene.width : scene.width - side - GAP;
+  const isTraded = !isDoubted(result, "not_traded");
+  return html`<p class="about">${describe(scene)} ${count(result.forecast_count, "forecast")}, from fitted weights.</p>
+    <div class="panels" style="gap: 10px ${GAP}px">
+      ${timeline(scene, main, 214)} ${leads(scene, side, isNarrow ? 196 : 214)}
+      ${isTraded ? [money(scene, main, 250), costs(scene, side, isNarrow ? 210 : 250)] : nothing}
+    </div>
+    ${isTraded ? scoreTable(scene) : nothing}
+    <p class="legend">
+      <span>${isTraded ? RULES[result.positions] : "No trading is shown for what is no traded price."}</span>
+      ${scene.downloadButton({
+        label: "Download the forecasts as CSV",
+        name: "forecasts.csv",
+        make: () => forecastsFile(scene),
+      })}
+    </p>
+    ${largestReturns(scene)}`;
+}
+
+/** @param {any} result */
+function badge(result) {
+  if (result.verdict === "beats_baseline")
+    return { outcome: "holds", label: "Beats both baselines" };
+  if (isDoubted(result, "not_traded")) return { outcome: "broken", label: "No traded price" };
+  if (isDoubted(result, "too_good")) return { outcome: "broken", label: "Too good to be true" };
+  return { outcome: "unclear", label: "No evidence" };
+}
+
+/** @type {Definition} */
+export default {
+  controls: ["window", "cost_bps"],
+  more: ["refit_every", "positions", "hidden", "ensemble", "learning_rate", "epochs", "seed"],
+  view: {
+    refit_every: {
+      title: "Refit every",
+      enum: [null, 12, 24, 60],
+      labels: { null: "fifth of a window", 12: "12 periods", 24: "24 periods", 60: "60 periods" },
+      default: null,
+    },
+  },
+  start: { include: [] },
+  redrawsFor: ["cost_bps"],
+  aboutFile: ["roles", "values", "unit", "train_periods"],
+  tries: [
+    { label: "Plant an interaction", set: { data: "firms", interaction: 0.015, linear: 0 } },
+    { label: "Pure noise", set: { data: "firms", interaction: 0, linear: 0 } },
+    { label: "A linear signal", set: { data: "firms", interaction: 0, linear: 0.015 } },
+  ],
+  draw(scene) {
+    return html`${isOutdated(scene) ? html`<p class="no-results">No forecasts yet.</p>` : results(scene)}
+      ${sources(scene)}`;
+  },
+  caption(scene) {
+    const { result } = scene;
+    if (isOutdated(scene)) return "";
+    return verdict(scene, { ...badge(result), reason: result.reason });
+  },
+};

@@ -1,0 +1,90 @@
+// The home page's network: one run on the server, which every visitor watches.
+
+import { html, nothing, ref, render, scaleLinear, svg } from "../../../vendor/draw.js";
+import { CALM } from "../../kit/access/access.js";
+import { clipped, panel } from "../../kit/charts/chart.js";
+import { percent } from "../../kit/core/format.js";
+import { transport } from "../../kit/transport/transport.js";
+import { DARK, rowsOf } from "./heat.js";
+import { bands, CONFIDENCES, marks } from "./map.js";
+import { FEATURES } from "./names.js";
+import { layOut, paint } from "./wiring.js";
+
+/** @type {(act: any, frame: any, width: number) => unknown} */
+function picture({ settings, data, feature_tiles }, { picture: { layers, maps } }, width) {
+  const isNarrow = width < 560;
+  const side = Math.round(isNarrow ? Math.min(width, 250) : Math.min(0.4 * width, 340));
+  const room = isNarrow ? width : width - side;
+  const { features } = settings;
+  const layout = layOut(layers, features, features, room, isNarrow ? 204 : side + 12);
+  const [inputs] = layout.columns;
+  const [x, y] = [scaleLinear([-6, 6], [0, side]), scaleLinear([-6, 6], [side, 0])];
+  const map = bands(x, y, [rowsOf(maps[0])], CONFIDENCES, true);
+  return html`<div class="wiring" style="width:${layout.width}px;height:${layout.height}px">
+      <canvas role="img" aria-label="The network, with a heat map in each unit"
+        ${ref((canvas) => paint(canvas, layout, layers, feature_tiles))}></canvas>
+      ${inputs.ys.map((top, row) => html`<i style="top:${top}px">${FEATURES[features[row]]}</i>`)}
+    </div>
+    ${panel(side, side, "What the network predicts", svg`${clipped(x, y, map)}${marks(x, y, data, false)}`)}`;
+}
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  /** @type {any} */ let act;
+  /** @type {any} */ let frame;
+  let [isOnScreen, isOffline] = [true, false];
+  let isPaused = CALM.matches;
+
+  function toggle() {
+    isPaused = !isPaused;
+    carryOn();
+  }
+
+  function draw() {
+    const score = frame
+      ? `Epoch ${frame.epoch}: ${percent(frame.train_accuracy)} of its training points right.`
+      : "";
+    render(
+      html`<div class="stage">${frame ? picture(act, frame, Math.max(root.clientWidth, 260)) : nothing}</div>
+        <p class="legend">
+          <span>${isOffline ? score : `${isPaused ? "Paused." : "Learning now, live."} ${score}`}</span>
+          <button @click=${toggle}>${isPaused ? "Resume" : "Pause"}</button>
+        </p>`,
+      root,
+    );
+    root.dataset.state = isOffline ? "error" : frame ? "ready" : "working";
+    root.dataset.epoch = frame?.epoch ?? 0;
+    root.toggleAttribute("data-drawn", Boolean(frame));
+  }
+
+  function carryOn() {
+    const isWanted = !frame || (isOnScreen && !document.hidden && !isPaused);
+    if (isWanted && channel.isFree) channel.send({});
+    draw();
+  }
+
+  const channel = transport.openLive("playground/shared", {
+    opened: carryOn,
+    replied(reply) {
+      if (reply.status === "error") return void setTimeout(carryOn, 1000);
+      // A newcomer is first sent the act's opening frame, for its points, and then the latest.
+      if (reply.data) act = reply;
+      if (frame || !reply.data) frame = reply;
+      isOffline = false;
+      carryOn();
+    },
+    dropped() {
+      isOffline = true;
+      draw();
+    },
+  });
+  root.replaceChildren();
+  draw();
+  new IntersectionObserver((entries) => {
+    isOnScreen = entries[entries.length - 1].isIntersecting;
+    carryOn();
+  }).observe(root);
+  document.addEventListener("visibilitychange", carryOn);
+  addEventListener("resize", draw);
+  DARK.addEventListener("change", draw);
+}

@@ -1,0 +1,123 @@
+// What the steps of the table workflow have in common.
+/** @import {Scene} from "../../../kit/core/types.js" */
+
+import { html } from "../../../../vendor/draw.js";
+import { NARROW } from "../../../kit/charts/chart.js";
+import { MODEL_COLORS } from "../../../kit/charts/model-colors.js";
+import { control } from "../../../kit/controls/controls.js";
+import { number, percent } from "../../../kit/core/format.js";
+
+/**
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {(scene: Scene) => string} summary A few words for its tab.
+ * @property {(result: any) => unknown} ready Whether the result has come far enough to draw it.
+ * @property {(scene: Scene) => unknown} draw
+ * @property {(scene: Scene) => unknown} caption
+ */
+
+const GAP = 44;
+
+/** @type {Record<string, {name: string, color: string}>} */
+export const MODELS = {
+  constant: { name: "Constant", color: MODEL_COLORS.constant },
+  linear: { name: "Linear", color: MODEL_COLORS.linear },
+  boosting: { name: "Boosting", color: MODEL_COLORS.boosting },
+  mlp: { name: "MLP", color: MODEL_COLORS.mlp },
+};
+
+/** All that can be scored. Only time folds have a last value. @type {typeof MODELS} */
+export const CONTENDERS = {
+  constant: MODELS.constant,
+  last_value: { name: "Last value", color: MODEL_COLORS.constant },
+  ...MODELS,
+};
+
+/** The models that learn. */
+export const RIVALS = ["linear", "boosting", "mlp"];
+
+/** @type {Record<string, string>} */
+export const METRICS = {
+  rmse: "RMSE",
+  log_rmse: "Log RMSE",
+  r2: "R²",
+  accuracy: "Accuracy",
+  log_loss: "Log loss",
+  auc: "AUC",
+};
+
+/** A metric's name inside a sentence. @param {string} metric */
+export const metricInText = (metric) =>
+  METRICS[metric].replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+
+/** Whether it is a share, whose best value is 1. @param {string} metric */
+export const isShare = (metric) => metric === "accuracy" || metric === "auc";
+
+/**
+ * The scores that decide the verdict. A fold's is null if it has none.
+ * @type {(result: any) => {metric: string, scores: Record<string, number>, folds: Record<string, any[]>}}
+ */
+export const deciding = ({ judged_by: metric, all_scores, all_fold_scores }) => ({
+  metric,
+  scores: all_scores[metric] ?? {},
+  folds: all_fold_scores[metric] ?? {},
+});
+
+/** @type {(metric: string, value: number) => string} */
+export function score(metric, value) {
+  if (metric === "accuracy") return percent(value, 1);
+  return metric !== "rmse" && Math.abs(value) < 10
+    ? value
+        .toFixed(3)
+        .replace(/^-(?=.*[1-9])/, "−")
+        .replace("-", "")
+    : amount(value, 3);
+}
+
+/** A value of the target, or a class. @type {(value: number | string, digits?: number) => string} */
+export function amount(value, digits = 4) {
+  if (typeof value === "string") return value;
+  const isLarge = Math.abs(value) >= 1e3 && Math.abs(value) < 1e12;
+  // Four digits get no comma, since they may be a year.
+  const useGrouping = Math.abs(value) >= 1e4;
+  if (isLarge) return Math.round(value).toLocaleString("en-US", { useGrouping }).replace("-", "−");
+  return number(value, digits).replace(/\.?0+(?=\s×)/, "");
+}
+
+/** A column's name or a class in a sentence, or else a number. @param {number | string} value */
+export const spoken = (value) => (typeof value === "string" ? `“${value}”` : amount(value));
+
+/** @type {(text: string, length: number) => string} */
+export const cut = (text, length) =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+/** The width of each of two panels, which stack on a phone. @param {Scene} scene */
+export const half = ({ width }) => (width < NARROW ? width : Math.floor((width - GAP) / 2));
+
+/** @type {(scene: Scene, left: unknown, right: unknown) => unknown} */
+export const pair = (scene, left, right) =>
+  html`<div class="panels" style="gap: 18px ${GAP}px">${[left, right].map(
+    (content) => html`<div style="width: ${half(scene)}px">${content}</div>`,
+  )}</div>`;
+
+/** The row that is being followed. @param {Scene} scene */
+export function followed({ result, state }) {
+  const { examples } = result.inspection;
+  return examples.find((/** @type {any} */ each) => each.line === state.line) ?? examples[0];
+}
+
+/** @param {Scene} scene */
+export function rowPicker(scene) {
+  const { examples, misses } = scene.result.inspection;
+  const lines = examples.map((/** @type {any} */ each) => each.line);
+  const labels = examples.map((/** @type {any} */ { line, actual }) => {
+    const isMiss = misses.some((/** @type {any} */ miss) => miss.line === line);
+    return [line, `Line ${line}: ${cut(amount(actual), 18)}${isMiss ? ", a miss" : ""}`];
+  });
+  const schema = { title: "Follow the row on", enum: lines, labels: Object.fromEntries(labels) };
+  return control(schema, followed(scene).line, (line) => scene.set({ line }));
+}
+
+/** @param {string[]} notes */
+export const noteList = (notes) =>
+  html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`;

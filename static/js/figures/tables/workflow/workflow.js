@@ -1,0 +1,50 @@
+// The six steps as tabs, for both the house prices and the reader's own table.
+/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Step} from "./shared.js" */
+import { html } from "../../../../vendor/draw.js";
+import { remember } from "./attempts.js";
+import compare from "./compare.js";
+import inspect from "./inspect.js";
+import look from "./look.js";
+import predict from "./predict.js";
+import prepare from "./prepare.js";
+import validate from "./validate.js";
+
+/** @type {Record<string, Step>} */
+export const STEPS = { look, prepare, validate, compare, inspect, predict };
+
+export const MLP_SETTINGS = ["hidden", "activation", "networks", "learning_rate", "l1"];
+
+/** @param {string} stage The step that the figure opens at. */
+export const view = (stage) => ({
+  stage: { title: "Step", enum: Object.keys(STEPS), default: stage },
+  line: { default: null },
+  vary: { default: null },
+  dragged: { default: null },
+});
+
+/** @param {Scene} scene */
+export const stageOf = ({ state }) => (Object.hasOwn(STEPS, state.stage) ? state.stage : "look");
+
+/** @type {(scene: Scene, steps?: Record<string, Step>) => unknown} */
+export function workflow(scene, steps = STEPS) {
+  remember(scene);
+  const current = steps[stageOf(scene)];
+  const tabs = Object.entries(steps).map(
+    ([stage, step], index) =>
+      html`<button aria-pressed=${step === current} @click=${() => scene.set({ stage })}>
+        <b><span>${index + 1}</span> ${step.title}</b>
+        <small>${step.ready(scene.result) ? step.summary(scene) : "…"}</small></button>`,
+  );
+  const waiting = html`<p class="waiting">This step appears when the folds are done.</p>`;
+  return html`<div class="workflow">
+    <div class="tabs" role="group" aria-label="Steps">${tabs}</div>
+    <div class="step">${current.ready(scene.result) ? current.draw(scene) : waiting}</div>
+  </div>`;
+}
+
+/** @param {Scene} scene */
+export function caption(scene) {
+  const step = STEPS[stageOf(scene)];
+  return step.ready(scene.result) ? step.caption(scene) : "";
+}

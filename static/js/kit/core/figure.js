@@ -1,0 +1,302 @@
+// A figure's life: a request for each change of state, and a drawing for each answer.
+/** @import {Arrival} from "./address.js" */
+/** @import {Changes, Definition, Description, Scene, Schema, State} from "./types.js" */
+import { render } from "../../../vendor/draw.js";
+import { CALM } from "../access/access.js";
+import { control } from "../controls/controls.js";
+import { mayDiscard } from "../controls/dialog.js";
+import { downloadButton } from "../controls/download-button.js";
+import { filesIn } from "../transport/api.js";
+import { Latest } from "../transport/latest.js";
+import { transport } from "../transport/transport.js";
+import { Address } from "./address.js";
+import { followWidth } from "./drawing-width.js";
+import { frame } from "./frame.js";
+import { labeled } from "./messages.js";
+import { changed, same, valueAt } from "./state.js";
+
+/** An old verdict may stand this long while its successor is on its way, so that a drag does not flicker. */
+const OVERDUE_MS = 450;
+
+export class Figure {
+  /** @type {{body: State, result: any, isPreview?: boolean} | undefined} */ answer;
+  /** @type {{body: State, result: any} | undefined} */ instantAnswer;
+  /** @type {{status: string, done?: number, place?: number} | undefined} */ progress;
+  /** @type {"working" | "ready" | "error"} */ phase = "working";
+  /** @type {State} */ local = {};
+  /** Which of the frame's own panels are open. @type {State} */ open = {};
+  problem = "";
+  stopped = false;
+  onScreen = false;
+  #isHidden = false;
+  #isOverdue = false;
+  #overdueTimer = 0;
+  /** The fields whose controls a drawing has given another title. @type {Record<string, Schema>} */
+  #retitled = {};
+  #instantIsDue = false;
+  #paintIsDue = false;
+  width = 0;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Definition} definition
+   * @param {Arrival} arrival
+   */
+  constructor(root, definition, arrival) {
+    this.root = root;
+    this.definition = definition;
+    /** @type {Description} */
+    this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
+    const { endpoint, defaults, fields } = this.description;
+    const view = Object.entries(definition.view ?? {});
+    /** @type {Record<string, Schema>} */
+    this.fields = { ...fields, ...definition.view };
+    this.isAlone = "alone" in root.dataset;
+    this.start = changed(defaults, {
+      ...Object.fromEntries(view.map(([path, schema]) => [path, schema.default])),
+      ...definition.start,
+    });
+    /** @type {Address} */
+    this.address = new Address(this, arrival);
+    /** @type {State} */
+    this.state = this.address.resumed;
+    this.memory = arrival.memory ?? {};
+
+    this.requests = new Latest(endpoint, {
+      progress: (body, line) => {
+        this.progress = line;
+        if (line.preview) this.answer = { body, result: line.preview, isPreview: true };
+        this.redraw();
+      },
+      result: (body, result, isLatest) => {
+        this.answer = { body, result };
+        this.#stopWaiting();
+        this.#enter(isLatest ? "ready" : "working");
+      },
+      error: (error) => {
+        this.#enter("error", error.message);
+        if (!this.answer && filesIn(this.state).length) {
+          this.#recover(arrival.answered ?? this.body(this.start));
+        }
+      },
+    });
+    this.instantRequests = new Latest(endpoint, {
+      progress: () => {},
+      result: (body, result, isLatest) => {
+        this.instantAnswer = { body, result };
+        this.#instantIsDue = !isLatest;
+        this.redraw();
+      },
+      error: (error) => this.#enter("error", error.message),
+    });
+    followWidth(this);
+    root.replaceChildren();
+    this.#watch();
+    this.run();
+    if (arrival.changes) this.address.follow();
+  }
+
+  /**
+   * The request for a state.
+   * @param {State} [state]
+   * @returns {State}
+   */
+  body(state = this.state) {
+    const { defaults, dataFields } = this.description;
+    const isExample = dataFields.every((key) => same(state[key], defaults[key]));
+    const sent = Object.keys(defaults).filter((key) => !(isExample && dataFields.includes(key)));
+    return Object.fromEntries(sent.map((key) => [key, state[key]]));
+  }
+
+  run() {
+    // After a stop or a refusal, the answer in hand is already known to be an old one.
+    this.#isOverdue ||= this.stopped || this.phase === "error";
+    this.stopped = false;
+    this.#enter("working");
+    this.requests.ask(this.body());
+    this.#askInstantly();
+  }
+
+  /**
+   * The controls that mend a refused file are part of the picture. After a reload there is no
+   * picture, so the request that drew the last one is run again.
+   * @param {State} body
+   */
+  async #recover(body) {
+    const result = await transport.run(this.description.endpoint, body).catch(() => undefined);
+    if (result) this.answer ??= { body, result };
+    this.redraw();
+  }
+
+  #askInstantly() {
+    const { instant } = this.definition;
+    this.#instantIsDue = Boolean(instant);
+    if (instant) this.instantRequests.ask({ ...this.body(), ...instant.with });
+    this.redraw();
+  }
+
+  stop() {
+    this.requests.stop();
+    this.stopped = true;
+    this.#enter("ready");
+  }
+
+  /** @param {Changes} changes */
+  set = (changes) => this.show(changed(this.state, changes));
+
+  /**
+   * Go to a state. If that would remove a file, the reader is asked first.
+   * @param {State} state
+   * @returns {Promise<boolean>} Whether the figure went there.
+   */
+  async show(state) {
+    const removed = filesIn(this.state).filter(([field]) => !(state[field] instanceof File));
+    const isReplacing = filesIn(state).some(([field, file]) => file !== this.state[field]);
+    const names = removed.map(([, file]) => file.name).join(" and ");
+    const isAllowed = !names || isReplacing || (await mayDiscard(names));
+    if (isAllowed) this.#go(state);
+    else this.redraw();
+    return isAllowed;
+  }
+
+  /** @param {State} state */
+  #go(state) {
+    const [before, after] = [this.body(), this.body(state)];
+    const changes = Object.keys({ ...before, ...after }).filter(
+      (key) => !same(before[key], after[key]) && !this.definition.redrawsFor?.includes(key),
+    );
+    const isInstant = changes.every((key) => this.definition.instant?.fields.includes(key));
+    this.state = state;
+    if (this.phase === "error" || !isInstant) this.run();
+    else if (changes.length) this.#askInstantly();
+    else this.redraw();
+    this.address.follow();
+  }
+
+  restore() {
+    this.show(this.address.opening);
+  }
+
+  get isAtStart() {
+    return same(this.state, this.start);
+  }
+
+  get link() {
+    return this.address.link;
+  }
+
+  get linkLacks() {
+    return this.address.linkLacks;
+  }
+
+  /** Whether the answer in hand is the finished result of the current settings. */
+  get hasResult() {
+    return this.phase === "ready" && !this.stopped;
+  }
+
+  /** @param {boolean} isHidden */
+  setHidden(isHidden) {
+    this.#isHidden = isHidden;
+  }
+
+  /** A message that names controls as they are labeled, and files by their names. @param {string} text */
+  labeled = (text) => {
+    const files = filesIn(this.state).map(([field, { name }]) => [field, { title: name }]);
+    return labeled(text, { ...this.fields, ...this.#retitled, ...Object.fromEntries(files) });
+  };
+
+  get handouts() {
+    return this.address.handouts;
+  }
+
+  /** @type {(path: string, options?: Schema) => unknown} */
+  control = (path, options) => {
+    const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
+    if (options?.title) this.#retitled[path] = { title: options.title };
+    const when = schema["x-when"];
+    const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
+    if (when && !when.values.includes(sibling)) return undefined;
+    // A field that is null shows the value that it takes from the preset.
+    const preset = this.fields.preset?.["x-presets"]?.[this.state.preset];
+    const current = valueAt(this.state, path) ?? preset?.[path];
+    return control(schema, current, (value) => this.set({ [path]: value }));
+  };
+
+  /** @returns {Scene | undefined} */
+  get scene() {
+    if (!this.answer) return undefined;
+    const { state, width, set, local, memory, redraw, control, labeled } = this;
+    const [whole, instant] = [this.answer, this.instantAnswer ?? this.answer].map((answer) => ({
+      result: answer.result,
+      shown: { ...state, ...this.description.defaults, ...answer.body },
+    }));
+    const isRecent = this.phase === "working" && !this.answer.isPreview && !this.#isOverdue;
+    return {
+      ...whole,
+      ...{ instant, state, width, set, local, memory, redraw, control, labeled },
+      claim: this.description.claim,
+      problem: labeled(this.problem),
+      isFinished: this.hasResult || isRecent,
+      downloadButton: (offer) => downloadButton(this, offer),
+    };
+  }
+
+  redraw = () => {
+    if (this.#paintIsDue) return;
+    this.#paintIsDue = true;
+    queueMicrotask(() => {
+      this.#paintIsDue = false;
+      try {
+        render(frame(this), this.root);
+      } catch (error) {
+        // The server checks what it is sent, but a damaged link can also spoil a view option.
+        console.error(error);
+        this.answer = undefined;
+        this.phase = "error";
+        this.problem = "These settings cannot be drawn.";
+        render(frame(this), this.root);
+      }
+      const isWaiting = this.phase === "ready" && this.#instantIsDue;
+      this.root.dataset.state = isWaiting ? "working" : this.phase;
+      this.root.toggleAttribute("data-drawn", Boolean(this.answer));
+    });
+  };
+
+  /**
+   * @param {Figure["phase"]} phase
+   * @param {string} [problem]
+   */
+  #enter(phase, problem = "") {
+    this.phase = phase;
+    this.problem = problem;
+    this.progress = undefined;
+    if (phase === "working") this.#overdueTimer ||= setTimeout(this.#becomeOverdue, OVERDUE_MS);
+    this.redraw();
+  }
+
+  #becomeOverdue = () => {
+    this.#isOverdue = true;
+    this.redraw();
+  };
+
+  #stopWaiting() {
+    clearTimeout(this.#overdueTimer);
+    this.#overdueTimer = 0;
+    this.#isOverdue = false;
+  }
+
+  #watch() {
+    new IntersectionObserver((entries) => {
+      this.onScreen = entries[entries.length - 1].isIntersecting;
+    }).observe(this.root);
+
+    const { tick } = this.definition;
+    if (tick) {
+      setInterval(() => {
+        const isSeen = this.onScreen && !this.#isHidden && !document.hidden;
+        const scene = isSeen && !CALM.matches && this.scene;
+        if (scene) tick.run(scene);
+      }, tick.every);
+    }
+  }
+}

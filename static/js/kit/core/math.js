@@ -1,0 +1,56 @@
+// Typeset formulas. `\sym{key}{tex}` ties a symbol to the marks with the same `data-symbol`, and
+// `\tint{color}{tex}` gives it a color of the palette, such as `positive`.
+import { guard, html, unsafeHTML } from "../../../vendor/draw.js";
+import { katex } from "../../../vendor/katex.js";
+import { number } from "./format.js";
+
+document.head.append(
+  Object.assign(document.createElement("link"), {
+    rel: "stylesheet",
+    href: new URL("../../../vendor/katex.css", import.meta.url),
+  }),
+);
+
+/** @type {(source: string, displayMode: boolean) => string} */
+const markup = (source, displayMode) =>
+  katex.renderToString(source, {
+    displayMode,
+    strict: false,
+    trust: ({ command }) => command === "\\htmlData",
+    macros: { "\\sym": "\\htmlData{symbol=#1}{#2}", "\\tint": "\\htmlData{tint=#1}{#2}" },
+  });
+
+/** @type {(source: string, display?: boolean) => unknown} */
+export const tex = (source, display = false) =>
+  html`${guard([source, display], () => unsafeHTML(markup(source, display)))}`;
+
+/**
+ * A number as TeX.
+ * @param {number} value
+ * @param {number} [digits]
+ */
+export const texNumber = (value, digits) =>
+  number(value, digits).replace("−", "-").replaceAll(",", "{,}").replace(/\s/g, "");
+
+/**
+ * A number as TeX, in brackets if it is negative, so that it can follow an operator.
+ * @type {(value: number, digits?: number) => string}
+ */
+export const texFactor = (value, digits) =>
+  value < 0 ? `(${texNumber(value, digits)})` : texNumber(value, digits);
+
+/** A formula that is too wide scrolls, and the keyboard must be able to reach it for that. */
+const overflows = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+    else target.removeAttribute("tabindex");
+  }
+});
+
+/** Typeset each `<span class="math">` and `<div class="math">` of the prose. @param {Element[]} formulas */
+export function typesetProse(formulas) {
+  for (const element of formulas) {
+    element.innerHTML = markup(element.textContent ?? "", element.tagName === "DIV");
+    if (element.tagName === "DIV") overflows.observe(element);
+  }
+}

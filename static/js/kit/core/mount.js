@@ -1,0 +1,40 @@
+// Bringing a figure's element to life, once.
+/** @import {Host} from "./types.js" */
+
+import { connection } from "../transport/connection.js";
+import { arrivalAt } from "./address.js";
+import { Figure } from "./figure.js";
+import { loadModule } from "./loading.js";
+
+/** A figure with a `mount` of its own enters itself here. @type {WeakMap<HTMLElement, Host>} */
+export const hosts = new WeakMap();
+/** @type {WeakMap<HTMLElement, Promise<void>>} */
+const loading = new WeakMap();
+
+/** @param {HTMLElement} root */
+async function load(root) {
+  try {
+    const { figure: name = "", topic } = root.dataset;
+    const [module, arrival] = await Promise.all([
+      loadModule(() => import(`../../figures/${topic}/${name}.js`)),
+      arrivalAt(name),
+    ]);
+    // A figure that is not one request and one answer brings its own `mount`.
+    if (module.mount) await module.mount(root);
+    else hosts.set(root, new Figure(root, module.default, arrival));
+    connection.addEventListener("change", () => hosts.get(root)?.redraw());
+  } catch (error) {
+    console.error(error);
+    root.dataset.state = "error";
+    const notice = /** @type {HTMLElement} */ (root.querySelector(".placeholder"));
+    notice.textContent =
+      "This figure could not be loaded. Reload the page: your settings and files stay.";
+  }
+}
+
+/** @param {HTMLElement} root */
+export async function mount(root) {
+  if (!loading.has(root)) loading.set(root, load(root));
+  await loading.get(root);
+  return hosts.get(root);
+}

@@ -1,0 +1,115 @@
+from functools import cache
+
+import numpy as np
+import pytest
+
+from mlp_lab.experiments.generalization.regularizers import EXPERIMENT, METHODS
+
+run = cache(EXPERIMENT.__call__)
+seeds = pytest.mark.parametrize("seed", range(3))
+
+
+@pytest.mark.slow
+@seeds
+def test_each_regularizer_fits_fewer_wrong_labels_and_scores_higher(seed):
+    result = run(seed=seed)
+    end = result.checkpoints[-1].methods
+    for name in METHODS[1:]:
+        assert result.test_accuracy[name] > result.test_accuracy["nothing"] + 0.07
+        assert end[name].wrong_labels_fitted < 0.35
+    assert end["nothing"].wrong_labels_fitted > 0.6
+    assert result.verdict.outcome == "holds"
+
+
+@pytest.mark.slow
+@seeds
+def test_true_labels_are_learned_first_and_validation_stops_in_time(seed):
+    checkpoints = {each.epoch: each for each in run(seed=seed).checkpoints}
+    early, late = (checkpoints[epoch].methods["nothing"] for epoch in (15, 500))
+    assert early.right_labels_fitted > 0.9
+    assert early.wrong_labels_fitted < 0.25
+    assert np.mean(early.test_accuracy) > np.mean(late.test_accuracy) + 0.08
+    assert max(checkpoints[500].kept_epochs) < 60
+
+
+@seeds
+def test_too_much_weight_decay_erases_the_pattern(seed):
+    result = run(weight_decay=0.3, repeats=2, seed=seed)
+    assert result.test_accuracy["weight_decay"] < 0.55
+    assert result.verdict.outcome == "broken"
+
+
+@seeds
+def test_without_wrong_labels_there_is_little_to_gain(seed):
+    result = run(flipped=0, repeats=2, seed=seed)
+    assert max(result.test_accuracy.values()) < result.test_accuracy["nothing"] + 0.03
+    assert result.checkpoints[-1].methods["nothing"].wrong_labels_fitted is None
+
+
+def test_labels_that_are_half_wrong_teach_no_method_anything():
+    assert "None has found" in run(flipped=0.5, epochs=60).verdict.reason
+
+
+def test_switched_off_the_regularizers_change_nothing():
+    methods = run(weight_decay=0, drop=0, epochs=20).checkpoints[-1].methods
+    assert methods["nothing"] == methods["weight_decay"] == methods["dropout"]
+
+
+def test_early_stopping_holds_the_plain_network_of_the_lowest_validation_loss():
+    end = run(repeats=1, epochs=100).checkpoints[-1]
+    (kept,) = end.kept_epochs
+    ends = [run(repeats=1, epochs=kept + more).checkpoints[-1] for more in (0, -1, 1)]
+    assert end.methods["early_stopping"] == ends[0].methods["nothing"]
+    assert ends[0].validation_loss < min(each.validation_loss for each in ends[1:])
+
+
+def test_one_label_in_five_is_wrong_except_on_test_points():
+    result = run(epochs=0)
+    for repeat in result.repeats:
+        for points in (repeat.train, repeat.validation):
+            is_inside = np.hypot(*np.transpose(points.inputs)) < 3
+            assert sum(points.wrong) == 20
+            assert np.mean((is_inside != points.labels) == points.wrong) >= 0.98
+    assert not any(result.test.wrong)
+
+
+def test_a_label_flipped_by_hand_changes_that_label_alone():
+    before, after = run(epochs=0).repeats, EXPERIMENT(epochs=0, toggled=[7]).repeats
+    assert np.flatnonzero(np.not_equal(before[0].train.labels, after[0].train.labels)) == [7]
+    assert before[1:] == after[1:]
+
+
+def test_memorized_points_are_the_wrongly_labeled_ones_that_are_fitted():
+    result = run(repeats=1, epochs=10)
+    wrong = {index for index, is_wrong in enumerate(result.repeats[0].train.wrong) if is_wrong}
+    for checkpoint in result.checkpoints:
+        for score in checkpoint.methods.values():
+            assert set(score.memorized) <= wrong
+            assert len(score.memorized) / len(wrong) == score.wrong_labels_fitted
+
+
+def test_a_point_that_does_not_exist_is_refused(client):
+    response = client.post("/api/v1/regularizers", json={"toggled": [100]})
+    assert response.status_code == 422
+    assert "toggled" in response.text
+
+
+def test_blowing_up_is_a_result():
+    result = run(learning_rate=1e30)
+    assert (result.status, result.step, result.verdict.outcome) == ("diverged", 1, "unclear")
+
+
+@pytest.mark.slow
+def test_pytorch_agrees(run_script):
+    accuracy = run_script("regularizers", repeats=3)["accuracy"]
+    assert accuracy == pytest.approx(run(repeats=3).test_accuracy, abs=0.06)
+    assert min(accuracy[name] for name in METHODS[1:]) > accuracy["nothing"] + 0.05
+
+
+@pytest.mark.parametrize(("epochs", "has_more"), [(500, False), (5000, True)])
+def test_only_a_slow_run_has_more_than_one_preview(epochs, has_more):
+    running = EXPERIMENT.run(EXPERIMENT.request(epochs=epochs))
+    first, latest = next(running).preview().checkpoints
+    assert first.methods["nothing"].logits is None
+    assert latest.methods["nothing"].logits
+    assert bool(next(running).preview) == has_more
