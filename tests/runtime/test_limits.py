@@ -16,7 +16,7 @@ CAPPED = """
 import os, resource
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.live.session import Command
+from mlp_lab.experiments.playground.session import Command
 from mlp_lab.runtime.refusals import RefusalError
 from mlp_lab.runtime.validation import parse
 
