@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playwright.sync_api import Browser, Page
 
 from mlp_lab.experiments.contract.experiment import Training
-from mlp_lab.web.figures import figures
+from mlp_lab.runtime.figures import figures
 from mlp_lab.web.pages import chapters
 
 from .lab import Server, chromium, serve

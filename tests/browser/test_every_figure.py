@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from mlp_lab.web.figures import figures
+from mlp_lab.runtime.figures import figures
 from mlp_lab.web.pages import chapters
 
 NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")

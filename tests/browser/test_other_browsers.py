@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlp_lab.web.figures import figures
+from mlp_lab.runtime.figures import figures
 from tests.browser import drivers
 
 # These take seconds to train, which tells nothing about a browser.

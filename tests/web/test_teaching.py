@@ -11,8 +11,8 @@ import pytest
 from starlette.testclient import TestClient
 
 from mlp_lab.experiments.playground.presets import PRESETS
+from mlp_lab.runtime.figures import description, figures
 from mlp_lab.web.app import create_app
-from mlp_lab.web.figures import description, figures
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 LESSON = dict(re.findall(r"^\| \d+ \| \[(.+?)\]\((.+?)\)", GUIDE, re.MULTILINE))

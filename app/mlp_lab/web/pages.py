@@ -11,8 +11,7 @@ from starlette.responses import HTMLResponse, JSONResponse
 
 from mlp_lab.experiments.shared.words import NAMES
 from mlp_lab.folders import STATIC, TEMPLATES
-
-from .figures import description, figures
+from mlp_lab.runtime.figures import description, figures
 
 environment = Environment(
     loader=FileSystemLoader(TEMPLATES),

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from benchmarks.lab import serve
-from mlp_lab.web.figures import figures
+from mlp_lab.runtime.figures import figures
 
 # The places, in squares of 12 px, where the saved picture's mean color is not the screenshot's.
 # Means forgive the half pixels by which text and edges may move, but not a missing word or bar.
