@@ -14,7 +14,7 @@ PYTHON ?= $(shell for name in $(CANDIDATES); do \
 # A .venv that is missing, half made or from too old a Python is made anew.
 VENV := $(shell $(BIN)/python -c 'import pip; $(IS_RECENT)' 2>/dev/null || echo new-venv)
 
-.PHONY: run test test-js test-oldest test-newest check lint format bench new-venv
+.PHONY: run test test-js test-oldest test-newest check lint types format bench new-venv
 
 run: .venv/installed
 	$(BIN)/mlp-lab $(ARGS)
@@ -48,13 +48,18 @@ test-newest: .venv/installed-tests
 check: lint test-js
 	$(BIN)/pytest -n 2 -q -m "not slow" --ignore tests/browser
 
-lint: .venv/installed-tests
+lint: types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIOME) check --error-on-warnings
 	$(NODE) node_modules/typescript/bin/tsc --checkJs
+
+# The types of requests and results, against which tsc checks the JavaScript.
+types: .venv/installed-tests
+	$(BIN)/python scripts/api_schema.py | $(NODE) node_modules/.bin/json2ts \
+		--unreachableDefinitions --no-additionalProperties --output static/types/api.d.ts
 
 format: .venv/installed-tests
 	$(BIN)/ruff format

@@ -1,9 +1,24 @@
 // The vocabulary of the figure kit.
+/** @import {Requests, Results} from "../../../types/api.js" */
 
 /** @typedef {Record<string, any>} State A figure's request fields and view options together. */
-/** @typedef {Record<string, any>} Changes New values by dotted path, such as `init.std`. */
 /** @typedef {Record<string, any>} Schema One request field's JSON Schema. */
 /** @typedef {import("d3").ScaleContinuousNumeric<number, number>} Scale */
+
+/**
+ * The dotted path of each field of a state, such as `seed` or `init.std`.
+ * @template S
+ * @typedef {{[K in keyof S & string]: K | (S[K] extends unknown[] | string | number | boolean | null
+ *   ? never : `${K}.${keyof NonNullable<S[K]> & string}`)}[keyof S & string]} Path
+ */
+
+/**
+ * New values by dotted path.
+ * @template [S=State]
+ * @typedef {string extends keyof S ? State : {[P in Path<S>]?: P extends keyof S ? S[P]
+ *   : P extends `${infer K extends keyof S & string}.${infer Inner}`
+ *   ? NonNullable<S[K]>[Inner & keyof NonNullable<S[K]>] : never}} Changes
+ */
 
 /**
  * What the server says about a figure.
@@ -55,46 +70,57 @@
 
 /**
  * What a drawing is given.
+ * @template [Result=any]
+ * @template [S=State]
  * @typedef {object} Scene
- * @property {any} result The latest answer, or a preview of one that is on its way.
- * @property {State} shown The state that `result` answers. Label the picture from this.
- * @property {{result: any, shown: State}} instant The answer that follows the definition's
+ * @property {Result} result The latest answer, or a preview of one that is on its way.
+ * @property {S} shown The state that `result` answers. Label the picture from this.
+ * @property {{result: Result, shown: S}} instant The answer that follows the definition's
  *   `instant` fields, of which `result` and `shown` may hold older values.
- * @property {State} state The state now, which may be ahead of `shown`.
+ * @property {S} state The state now, which may be ahead of `shown`.
  * @property {boolean} isFinished False for a preview, after Stop or a refusal, and when the reader
  *   has waited a moment for a newer answer. Conclude nothing from `result` then.
  * @property {string} problem Why the latest request was refused, or "".
  * @property {string | null} claim
  * @property {number} width In CSS pixels.
- * @property {(changes: Changes) => void} set Change the state, the URL and the picture. The
+ * @property {(changes: Changes<S>) => void} set Change the state, the URL and the picture. The
  *   reader is asked before a file is removed.
  * @property {State} local Scratch space for what no link should keep, such as a hover.
  * @property {State} memory JSON that outlasts a reload but is in no link, such as earlier scores.
  * @property {(text: string) => string} labeled A server's message, with labels for its paths.
  * @property {(offer: Offer) => unknown} downloadButton The only way to offer a result as a file.
  * @property {() => void} redraw Call after changing `local`.
- * @property {(path: string, options?: Schema) => unknown} control A field's control, to place.
+ * @property {(path: Path<S>, options?: Schema) => unknown} control A field's control, to place.
+ */
+
+/**
+ * The scene of a figure that asks this endpoint. `make types` writes the endpoints' types.
+ * @template {keyof Requests} Endpoint
+ * @template [View={}] The figure's view options.
+ * @typedef {Scene<Results[Endpoint], Requests[Endpoint] & View>} SceneOf
  */
 
 /**
  * The default export of a file in js/figures.
+ * @template {{state: unknown}} [Given=Scene] The scene that it is given.
+ * @template [S=Given["state"]]
  * @typedef {object} Definition
- * @property {(scene: Scene) => unknown} draw The picture, as a lit-html template.
- * @property {(scene: Scene) => unknown} [caption] By default, the result's verdict. It is never
+ * @property {(scene: Given) => unknown} draw The picture, as a lit-html template.
+ * @property {(scene: Given) => unknown} [caption] By default, the result's verdict. It is never
  *   asked about a preview, or a run that was stopped or refused.
- * @property {(scene: Scene) => unknown} [previewCaption] How far a run has come.
- * @property {string[]} controls The fields in view: at most four.
- * @property {string[]} [more] The fields behind "More".
- * @property {{fields: string[], with: State}} [instant] Fields whose change must not retrain:
+ * @property {(scene: Given) => unknown} [previewCaption] How far a run has come.
+ * @property {Path<S>[]} controls The fields in view: at most four.
+ * @property {Path<S>[]} [more] The fields behind "More".
+ * @property {{fields: Path<S>[], with: Changes<S>}} [instant] Fields whose change must not retrain:
  *   it sends a second request, `with` settings that leave the training out.
- * @property {string[]} [aboutFile] Fields that mean nothing without the reader's file, so that no
+ * @property {Path<S>[]} [aboutFile] Fields that mean nothing without the reader's file, so that no
  *   link holds them while there is one. The form's text fields and `corrections` always count.
- * @property {string[]} [redrawsFor] Fields that the drawing applies by itself, with no request.
- * @property {Changes} [start] Where this figure differs from its endpoint's defaults.
+ * @property {Path<S>[]} [redrawsFor] Fields that the drawing applies by itself, with no request.
+ * @property {Changes<S>} [start] Where this figure differs from its endpoint's defaults.
  * @property {Record<string, Schema>} [view] Options kept in the URL but never sent: a schema
  *   with a `default` for each.
- * @property {{label: string, set: Changes, breaks?: boolean}[]} [tries] One-click experiments.
- * @property {{every: number, run: (scene: Scene) => void}} [tick] An animation's step, every so
+ * @property {{label: string, set: Changes<S>, breaks?: boolean}[]} [tries] One-click experiments.
+ * @property {{every: number, run: (scene: Given) => void}} [tick] An animation's step, every so
  *   many ms while the figure is on screen.
  */
 
