@@ -1,5 +1,6 @@
 """What an experiment is. Its route, limits, caching and controls all follow from this."""
 
+import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,36 @@ class Model(BaseModel):
         validate_default=True,
         use_attribute_docstrings=True,
     )
+
+    def __repr__(self) -> str:
+        """A line for each field. A result can hold a million numbers, so values are cut short."""
+        lines = (f"    {name}={Brief().repr(value)},\n" for name, value in self)
+        return f"{type(self).__name__}(\n{''.join(lines)})"
+
+    __str__ = __repr__
+
+
+class Brief(reprlib.Repr):
+    """Spells a value in one short line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxlist, self.maxdict, self.maxstring = 1, 4, 3, 80
+
+    def repr_float(self, value: float, level: int) -> str:
+        return f"{value:.4g}"
+
+    def repr_list(self, value: list[Any], level: int) -> str:
+        if len(value) > self.maxlist or any(isinstance(each, Model | list) for each in value):
+            return f"<list of {len(value):,}>"
+        return super().repr_list(value, level)
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        if isinstance(value, Verdict):
+            return f"<{value.outcome}: {value.reason}>"
+        if isinstance(value, Model):
+            return f"<{type(value).__name__}>"
+        return super().repr_instance(value, level)
 
 
 class Request(Model):

@@ -275,7 +275,7 @@ export function handoutsOf(app) {
 export function addressOf(app) {
   const modes = ["embed", "present"];
   const mode = fromQuery(location.search, "", modes);
-  const bare = withQuery(new URL(location.pathname, location.href), "", modes, mode);
+  const bare = withQuery(location.href.split(/[?#]/)[0], "", modes, mode);
   const isAsNew = same([app.run.shown, app.view], [app.defaults, STARTING_VIEW]);
   return isAsNew && !partsOf(app).length ? bare : fitted(app, bare, app.view).link;
 }

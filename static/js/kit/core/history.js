@@ -1,4 +1,5 @@
 // The page's entries in the browser's history.
+import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { visitId } from "./tab-storage.js";
 
 let written = new URL(location.href);
@@ -9,7 +10,7 @@ const leaving = [];
 
 /** Change the address without adding an entry. @param {URL} url */
 export function writeAddress(url) {
-  if (hasLeft) return;
+  if (hasLeft || IN_NOTEBOOK) return;
   history.replaceState({ visit: visitId() }, "", url);
   written = url;
 }

@@ -1,6 +1,7 @@
 // Loading more of the site's own code and styles, whether or not the server is there just now.
 import { ROOT } from "../transport/api.js";
 import { connection, persist } from "../transport/connection.js";
+import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 
 /**
  * A browser remembers a failed import, and each failed module that it needed, until the page is
@@ -11,6 +12,7 @@ import { connection, persist } from "../transport/connection.js";
  * @returns {Promise<T>}
  */
 export async function loadModule(importer) {
+  if (IN_NOTEBOOK) return importer();
   await connection.check();
   await connection.found();
   try {

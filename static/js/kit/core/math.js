@@ -2,14 +2,17 @@
 // `\tint{color}{tex}` gives it a color of the palette, such as `positive`.
 import { guard, html, unsafeHTML } from "../../../vendor/draw.js";
 import { katex } from "../../../vendor/katex.js";
+import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { number } from "./format.js";
 
-document.head.append(
-  Object.assign(document.createElement("link"), {
-    rel: "stylesheet",
-    href: new URL("../../../vendor/katex.css", import.meta.url),
-  }),
-);
+if (!IN_NOTEBOOK) {
+  document.head.append(
+    Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href: new URL("../../../vendor/katex.css", import.meta.url),
+    }),
+  );
+}
 
 /** @type {(source: string, displayMode: boolean) => string} */
 const markup = (source, displayMode) =>

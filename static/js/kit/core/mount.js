@@ -1,4 +1,5 @@
 // Bringing a figure's element to life, once.
+/** @import {Arrival} from "./address.js" */
 /** @import {Host} from "./types.js" */
 
 import { connection } from "../transport/connection.js";
@@ -11,8 +12,8 @@ export const hosts = new WeakMap();
 /** @type {WeakMap<HTMLElement, Promise<void>>} */
 const loading = new WeakMap();
 
-/** @param {HTMLElement} root */
-async function load(root) {
+/** @type {(root: HTMLElement, given?: Partial<Arrival>) => Promise<void>} */
+async function load(root, given) {
   try {
     const { figure: name = "", topic } = root.dataset;
     const [module, arrival] = await Promise.all([
@@ -21,7 +22,7 @@ async function load(root) {
     ]);
     // A figure that is not one request and one answer brings its own `mount`.
     if (module.mount) await module.mount(root);
-    else hosts.set(root, new Figure(root, module.default, arrival));
+    else hosts.set(root, new Figure(root, module.default, { ...arrival, ...given }));
     connection.addEventListener("change", () => hosts.get(root)?.redraw());
   } catch (error) {
     console.error(error);
@@ -32,9 +33,12 @@ async function load(root) {
   }
 }
 
-/** @param {HTMLElement} root */
-export async function mount(root) {
-  if (!loading.has(root)) loading.set(root, load(root));
+/**
+ * @param {HTMLElement} root
+ * @param {Partial<Arrival>} [given] In place of what the address and the tab's storage say.
+ */
+export async function mount(root, given) {
+  if (!loading.has(root)) loading.set(root, load(root, given));
   await loading.get(root);
   return hosts.get(root);
 }

@@ -1,6 +1,7 @@
 // The row of buttons under every figure, and the panel that each opens.
 /** @import {Host} from "../core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
+import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { apiPanel } from "./api-panel.js";
 import { forClass } from "./class-address.js";
 import { codePanel } from "./code-panel.js";
@@ -43,12 +44,13 @@ export function footer(figure) {
     html`<button aria-expanded=${panel === name}
       @click=${() => showPanel(figure, { panel: panel === name ? "" : name, codeKey: "", way: "" })}
       >${label}</button>`;
+  const forSite = html`${opener("api", html`<code aria-hidden="true">{ }</code> API`)}
+    <button @click=${() => copyLink(figure)}>Copy link</button>
+    ${opener("share", "Share")}
+    <button data-presents=${figure.description.name}>Present</button>`;
   return html`<div class="footer">
       ${opener("code", html`<code aria-hidden="true">&lt;/&gt;</code> PyTorch`)}
-      ${opener("api", html`<code aria-hidden="true">{ }</code> API`)}
-      <button @click=${() => copyLink(figure)}>Copy link</button>
-      ${opener("share", "Share")}
-      <button data-presents=${figure.description.name}>Present</button>
+      ${IN_NOTEBOOK ? opener("share", "Share") : forSite}
       ${IS_EMBEDDED ? openInLab(figure) : nothing}
       <span class="said" role="status">${said}</span>
     </div>

@@ -2,6 +2,7 @@
 /** @import {Host} from "../core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { reveal } from "../access/reveal.js";
+import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { forClass, isPrivate } from "./class-address.js";
 import { FRAME_WIDTHS, frameHeight, snippet } from "./embed.js";
 import { invitation } from "./invitation.js";
@@ -46,12 +47,14 @@ export function sharePanel(figure) {
     update(figure, { transcript: !transcript });
     if (!transcript) reveal(() => figure.root.querySelector(".transcript"));
   };
+  const byLink = html`
+    <button aria-expanded=${way === "code"} @click=${() => showPanel(figure, { way: "code" })}>QR code</button>
+    <button aria-expanded=${way === "embed"} @click=${() => offerFrame(figure, FRAME_WIDTHS.Column)}
+      >Embed</button>`;
   const isOff = figure.hasResult === false;
   return html`<div class="panel">
     <div class="panel-bar ways">
-      <button aria-expanded=${way === "code"} @click=${() => showPanel(figure, { way: "code" })}>QR code</button>
-      <button aria-expanded=${way === "embed"} @click=${() => offerFrame(figure, FRAME_WIDTHS.Column)}
-        >Embed</button>
+      ${IN_NOTEBOOK ? nothing : byLink}
       <button ?disabled=${isOff} @click=${() => save("svg")}>Save SVG</button>
       <button ?disabled=${isOff} @click=${() => save("png")}>Save PNG</button>
       <button aria-expanded=${Boolean(transcript)} @click=${toggleText}

@@ -36,7 +36,10 @@ const dataUrl = (blob) =>
 /** The rule with its file inside it. The file comes from the cache, so no server is needed. @param {CSSFontFaceRule} rule */
 async function packed({ cssText, style, parentStyleSheet }) {
   const source = style.getPropertyValue("src");
-  const file = new URL(source.match(/url\("?([^")]+)/)?.[1] ?? "", parentStyleSheet?.href ?? "");
+  const file = new URL(
+    source.match(/url\("?([^")]+)/)?.[1] ?? "",
+    parentStyleSheet?.href ?? location.href,
+  );
   const font = await fetch(file, { cache: "force-cache", signal: AbortSignal.timeout(WAIT_MS) });
   return cssText.replace(source, `url(${await dataUrl(await font.blob())})`);
 }
