@@ -1,7 +1,6 @@
 // The entry point of every page.
 import { CALM } from "./kit/access/access.js";
 import { activate } from "./kit/core/content.js";
-import { Figure } from "./kit/core/figure.js";
 import { loadModule, loadStyle } from "./kit/core/loading.js";
 import { mount } from "./kit/core/mount.js";
 import { linkSymbols } from "./kit/core/symbols.js";
@@ -20,11 +19,10 @@ sweepFiles();
 document.addEventListener("click", async (event) => {
   const anchor = /** @type {Element} */ (event.target).closest("a[data-sets]");
   if (!(anchor instanceof HTMLAnchorElement) || event.metaKey || event.ctrlKey) return;
-  const root = document.querySelector(`[data-figure="${anchor.dataset.sets}"]`);
+  const root = document.querySelector(`[data-id="${anchor.dataset.sets}"]`);
   if (!(root instanceof HTMLElement)) return;
   event.preventDefault();
-  const figure = await mount(root);
-  if (figure instanceof Figure) figure.show(figure.address.read(anchor.search));
+  (await mount(root))?.followLink(anchor.search);
   root.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
 });
 

@@ -31,6 +31,9 @@ def description(name: str) -> dict[str, Any]:
         "fileFields": file_fields(experiment.request),
         "formFields": experiment.request.form_fields,
         "fields": dict(fields(schema, schema.get("$defs", {}))),
+        "stages": list(experiment.stages.items()),
+        "settings": {},
+        "controls": None,
     }
 
 

@@ -68,4 +68,11 @@ EXPERIMENT = Experiment(
     engine=[relu, *listings.FORWARD],
     figures={"one-unit": "What does one hidden unit compute?"},
     examples={"Below the threshold": {"x": 0}},
+    stages={
+        "sum": "the weighted sum",
+        "relu": "the ReLU",
+        "output": "the output",
+        "identity": "the network without the ReLU",
+        "numbers": "the formula and a table",
+    },
 )

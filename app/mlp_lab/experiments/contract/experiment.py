@@ -163,6 +163,8 @@ class Experiment:
     """The sentence that the result's `verdict` judges. A figure shows the two together."""
     examples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Request bodies for /docs, by title, besides `{}`."""
+    stages: Mapping[str, str] = field(default_factory=dict)
+    """The stages in which a lesson can build its figure up, in order, and what each adds."""
 
     @property
     def topic(self) -> str:

@@ -247,4 +247,10 @@ EXPERIMENT = Experiment(
         "ReLU needs He": {"activation": "relu", "init": {"scheme": "he"}, "compare": ["tanh"]},
         "Beyond float64": {"depth": 200, "init": {"scheme": "normal", "std": 0.01}},
     },
+    stages={
+        "gradient": "the gradient at each layer",
+        "scale": "the scale of the weights",
+        "signal": "the activations on the way in",
+        "histograms": "the activations at one layer",
+    },
 )

@@ -1,5 +1,5 @@
 /** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
-import { html, scaleLinear, svg } from "../../../vendor/draw.js";
+import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { clamp, snap } from "../../kit/controls/drag.js";
 import { number } from "../../kit/core/format.js";
@@ -25,7 +25,7 @@ const added = (value) => `${value < 0 ? "-" : "+"} ${texNumber(Math.abs(tidy(val
 
 /**
  * A plot of `solid` against x, with what it would be without the ReLU dashed.
- * @type {(scene: Scene, x: Scale, y: Scale, solid: string, dashed: string, color: string) => unknown}
+ * @type {(scene: Scene, x: Scale, y: Scale, solid: string, dashed: string | null, color: string) => unknown}
  */
 function curves(scene, x, y, solid, dashed, color) {
   const { result } = scene;
@@ -46,7 +46,7 @@ function curves(scene, x, y, solid, dashed, color) {
       x,
       y,
       svg`<path class="reference" d="M${x(0)} ${top}V${bottom}M0 ${y(0)}H${x(X[1])}" />
-        <path class="line dashed" stroke="var(--baseline)" d=${path(dashed)} />
+        ${dashed ? svg`<path class="line dashed" stroke="var(--baseline)" d=${path(dashed)} />` : nothing}
         <path class="line bold" stroke=${color} d=${path(solid)} />
         <path class="clean" d="M${px} ${bottom}V${py}" />
         <circle cx=${px} cy=${y(result[solid])} r="4" fill="var(--ink)" />
@@ -81,12 +81,14 @@ function hiddenPanel(scene, width, height) {
       },
       (_, to) => ({ [key]: snap(valueFor(to), 0.01) }),
     );
+  const [label, solid, dashed] = scene.reached("relu")
+    ? ["Activation h (dashed: preactivation z)", "activation", "preactivation"]
+    : ["Preactivation z", "preactivation", null];
   return panel(
     width,
     height,
     "The hidden unit",
-    svg`${yAxis(x, y, "Activation h (dashed: preactivation z)")}
-      ${curves(scene, x, y, "activation", "preactivation", HIDDEN)} ${onLine("b", 0, (to) => to)}
+    svg`${yAxis(x, y, label)} ${curves(scene, x, y, solid, dashed, HIDDEN)} ${onLine("b", 0, (to) => to)}
       ${onLine("w", W_HANDLE_AT, (to) => (to - scene.shown.b) / W_HANDLE_AT)}`,
   );
 }
@@ -96,12 +98,13 @@ function outputPanel(scene, width, height) {
   const x = scaleLinear(X, [30, width - 14]);
   const y = scaleLinear([-6, 14], [height - 46, 34]);
   const curve = scene.result.corners.map((/** @type {any} */ row) => [row.x, row.output]);
+  const dashed = scene.reached("identity") ? "identity_output" : null;
   return panel(
     width,
     height,
     "The output",
-    svg`${yAxis(x, y, "Output y (dashed: without the ReLU)")}
-      ${curves(scene, x, y, "output", "identity_output", OUTPUT)}
+    svg`${yAxis(x, y, dashed ? "Output y (dashed: without the ReLU)" : "Output y")}
+      ${curves(scene, x, y, "output", dashed, OUTPUT)}
       ${hingeHandles(scene, x, y, { parameters: scene.shown, curve })}`,
   );
 }
@@ -153,21 +156,27 @@ export default {
     { label: "Bend it downward", set: { v: -1, c: 4 } },
   ],
   draw(scene) {
-    const { width } = scene;
+    const { width, reached } = scene;
     const isNarrow = width < NARROW;
-    const beside = width >= 960 ? 290 + GAP : 0;
+    const beside = width >= 960 && reached("numbers") ? 290 + GAP : 0;
     const chart = isNarrow ? width : Math.floor((width - beside - GAP) / 2);
     const height = isNarrow ? 240 : 320;
     return html`<div class="panels">${diagram(scene)}</div>
       <div class="panels" style="gap: 14px ${GAP}px; margin-top: 14px">
-        ${hiddenPanel(scene, chart, height)} ${outputPanel(scene, chart, height)} ${working(scene)}
+        ${hiddenPanel(scene, chart, height)}
+        ${reached("output") ? outputPanel(scene, chart, height) : nothing}
+        ${reached("numbers") ? working(scene) : nothing}
       </div>`;
   },
-  caption({ result }) {
+  caption({ result, reached }) {
     const { x, preactivation, activation, output, identity_output, threshold } = result;
     const switches = threshold === null ? "never switches" : `switches at x = ${number(threshold)}`;
-    return `At x = ${plain(x)} the preactivation is ${plain(preactivation)}, the activation is
-      ${plain(activation)} and the output is ${plain(output)}. Without the ReLU the output would be
-      ${plain(identity_output)}. The unit ${switches}.`;
+    const sum = `At x = ${plain(x)} the preactivation is ${plain(preactivation)}`;
+    if (!reached("relu")) return `${sum}.`;
+    const values = reached("output")
+      ? `${sum}, the activation is ${plain(activation)} and the output is ${plain(output)}.`
+      : `${sum} and the activation is ${plain(activation)}.`;
+    const without = ` Without the ReLU the output would be ${plain(identity_output)}.`;
+    return `${values}${reached("identity") ? without : ""} The unit ${switches}.`;
   },
 };

@@ -106,12 +106,12 @@ function sizes(scene, kind, width, height) {
     label,
     svg`<g class="axis">${ticks}<text class="axis-label" y="18">${label}</text></g>
       ${xAxis(x, y, "Layer (0 is the input)", { ticks: x.ticks(width / 110).filter(Number.isInteger) })}
-      <path class="reference" d="M${x(layer)} ${top}V${bottom}" />
+      ${local.at || scene.reached("histograms") ? svg`<path class="reference" d="M${x(layer)} ${top}V${bottom}" />` : nothing}
       ${clipped(x, y, lines)} ${names}
       ${local.at ? readout(x(layer), bottom - 8, width, [{ text: `Layer ${layer}` }, ...values()]) : nothing}
       ${probe(scene, "at", x, y)}
       ${
-        isGradient
+        isGradient || !scene.reached("histograms")
           ? nothing
           : handle({
               label: "Layer to show",
@@ -185,21 +185,28 @@ export default {
     { label: "200 layers", set: { depth: 200, "init.scheme": "normal", "init.std": 0.01 } },
   ],
   draw(scene) {
-    const { width, result, shown } = scene;
+    const { width, result, shown, reached } = scene;
     const isNarrow = width < NARROW;
-    const main = isNarrow ? width : Math.floor((width - GAP) * 0.58);
+    const main = isNarrow || !reached("signal") ? width : Math.floor((width - GAP) * 0.58);
     const rest = isNarrow ? width : width - GAP - main;
     const profiles = profilesOf(result);
     const layer = chosenLayer(scene);
-    return html`<div class="panels" style="gap: 12px ${GAP}px">
-      <div>${sizes(scene, "gradient", main, isNarrow ? 290 : 344)} ${ruler(scene, main)}</div>
-      <div style="width: ${rest}px">
+    const histograms = html`<p class="heading">Activations at layer ${layer}
+        <small>RMS is their typical size</small></p>
+      <div class="panels" style="gap: 6px 12px">
+        ${profiles.map((each) => histogram(each, layer, Math.floor((rest - 24) / 3)))}
+      </div>`;
+    const signal = () =>
+      html`<div style="width: ${rest}px">
         ${sizes(scene, "signal", rest, isNarrow ? 220 : 272)}
-        <p class="heading">Activations at layer ${layer} <small>RMS is their typical size</small></p>
-        <div class="panels" style="gap: 6px 12px">
-          ${profiles.map((each) => histogram(each, layer, Math.floor((rest - 24) / 3)))}
-        </div>
+        ${reached("histograms") ? histograms : nothing}
+      </div>`;
+    return html`<div class="panels" style="gap: 12px ${GAP}px">
+      <div>
+        ${sizes(scene, "gradient", main, isNarrow ? 290 : 344)}
+        ${reached("scale") ? ruler(scene, main) : nothing}
       </div>
+      ${reached("signal") ? signal() : nothing}
     </div>
     <p class="legend"><span>Random weights. Lines are medians of ${shown.trials} trials, and bands
       span the 10th to 90th percentile.</span></p>`;

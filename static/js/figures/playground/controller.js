@@ -17,7 +17,15 @@ import { fieldsFrom, STARTING_VIEW } from "./fields.js";
 import { DARK } from "./heat.js";
 import { begin, isLong, requestFor, rewound, sameSetting } from "./history.js";
 import { keepBests, keepVisit, openSnapshot } from "./kept.js";
-import { addressOf, handoutsOf, openLink, setsAnything, sharedLink } from "./link.js";
+import {
+  addressOf,
+  forLesson,
+  handoutsOf,
+  lessonQuery,
+  openLink,
+  setsAnything,
+  sharedLink,
+} from "./link.js";
 import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
 
@@ -45,12 +53,12 @@ export class Playground {
   /** The controls that links from this page hide. @type {string[]} */ toHide = [];
   /** @type {Pinned | undefined} */ pinned;
   /** @type {Notice | undefined} */ notice;
-  isAlone = true;
   width = 0;
   #isCovered = false;
   #isInView = true;
   #paintIsDue = false;
   #keepTimer = 0;
+  #page = location.pathname;
   /** @type {State | undefined} */ #body;
 
   /**
@@ -58,11 +66,12 @@ export class Playground {
    * @param {{presets: State, challenges: State}} offered
    * @param {Kept} kept
    */
-  constructor(root, { presets, challenges }, { opening, best, snapshot }) {
+  constructor(root, { presets, challenges }, { key, opening, best, snapshot }) {
     this.root = root;
     this.presets = presets;
     this.challenges = challenges;
-    this.opening = opening;
+    this.isAlone = "alone" in root.dataset;
+    this.storageKey = key;
     this.best = best;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
@@ -71,8 +80,11 @@ export class Playground {
     /** @type {State} */
     this.defaults = defaults;
     this.fields = fieldsFrom(this.description.fields);
-    /** Whether a link set the page up. */
-    this.hasSetUp = setsAnything(this, opening);
+    /** The query that its lesson starts it with. */
+    this.lessonQuery = lessonQuery(this);
+    this.opening = setsAnything(this, opening) ? opening : this.lessonQuery;
+    /** Whether a link or a lesson set it up. */
+    this.hasSetUp = !this.isAlone || setsAnything(this, opening);
     this.run = new LiveRun(defaults, {
       view: () => {
         const { first, probe, gradients } = this.view;
@@ -88,7 +100,7 @@ export class Playground {
     root.replaceChildren();
     this.#listen();
     if (snapshot) openSnapshot(this, snapshot);
-    else if (this.hasSetUp) openLink(this, opening);
+    else if (this.hasSetUp) openLink(this, this.opening);
     this.redraw();
   }
 
@@ -139,6 +151,10 @@ export class Playground {
 
   get linkLacks() {
     return sharedLink(this).lacks;
+  }
+
+  get forLesson() {
+    return forLesson(this);
   }
 
   get handouts() {
@@ -313,8 +329,14 @@ export class Playground {
     this.#startAfresh(settings, { ...view, preset: name, gradients });
   }
 
-  backToLink() {
-    openLink(this, this.opening);
+  backToSetUp() {
+    openLink(this, this.isAlone ? this.opening : this.lessonQuery);
+  }
+
+  /** @param {string} query */
+  followLink(query) {
+    // Of two values for one key, the first counts.
+    openLink(this, `${query}&${this.lessonQuery}`);
   }
 
   /** Back to the question that was chosen here, or else to the link that opened the page. */
@@ -322,7 +344,7 @@ export class Playground {
     const { preset, hide } = this.view;
     const isChosen = preset && preset !== new URLSearchParams(this.opening).get("preset");
     if (isChosen) this.pose(preset, { ...STARTING_VIEW, hide });
-    else this.backToLink();
+    else openLink(this, this.opening);
   }
 
   /** @param {string | null} challenge */
@@ -402,7 +424,8 @@ export class Playground {
     if (!this.#keepTimer) return;
     clearTimeout(this.#keepTimer);
     this.#keepTimer = 0;
-    writeAddress(addressOf(this));
+    // Present mode may have moved on to another chapter.
+    if (location.pathname === this.#page) writeAddress(addressOf(this));
     keepVisit(this);
   };
 }

@@ -2,6 +2,8 @@
 /** @import {State} from "../../kit/core/types.js" */
 /** @import {Checkpoint} from "./history.js" */
 /** @import {Playground} from "./controller.js" */
+import { prefixOf } from "../../kit/core/address.js";
+import { partOfQuery } from "../../kit/core/state.js";
 import { keep, recall, visitKey } from "../../kit/core/tab-storage.js";
 import { isLong, settingsAt, shortened } from "./history.js";
 import { sizeOf, stopsWithin } from "./timeline.js";
@@ -42,20 +44,23 @@ export function openSnapshot(app, snapshot) {
 
 /**
  * @typedef {object} Kept
+ * @property {string} key Under which the tab keeps it.
  * @property {string} opening The query that the visit began with, which the address has since left.
  * @property {Record<string, number>} best The best result in each challenge.
  * @property {State} [snapshot]
  */
 
-/** @returns {Promise<Kept>} */
-export async function recallVisit() {
-  const [visit, best = {}] = await Promise.all([recall(visitKey("playground")), recall(BESTS)]);
-  return { opening: location.search, best, ...visit };
+/** @type {(root: HTMLElement) => Promise<Kept>} */
+export async function recallVisit(root) {
+  const key = visitKey(`${location.pathname}/${root.dataset.id}`);
+  const opening = partOfQuery(location.search, prefixOf(root));
+  const [visit, best = {}] = await Promise.all([recall(key), recall(BESTS)]);
+  return { key, opening, best, ...visit };
 }
 
 /** @param {Playground} app */
 export const keepVisit = (app) =>
-  keep(visitKey("playground"), { opening: app.opening, snapshot: snapshotOf(app) });
+  keep(app.storageKey, { opening: app.opening, snapshot: snapshotOf(app) });
 
 /** @param {Playground} app */
 export const keepBests = (app) => keep(BESTS, app.best);

@@ -5,7 +5,15 @@
 /** @import {Command} from "./run.js" */
 /** @import {Losses} from "./timeline.js" */
 
-import { changed, differences, fromQuery, same, withQuery } from "../../kit/core/state.js";
+import { prefixOf } from "../../kit/core/address.js";
+import {
+  changed,
+  differences,
+  fromQuery,
+  same,
+  valuesAt,
+  withQuery,
+} from "../../kit/core/state.js";
 import { LONGEST_LINK } from "../../kit/sharing/links.js";
 import { ROOT } from "../../kit/transport/api.js";
 import { STARTING_VIEW } from "./fields.js";
@@ -20,6 +28,7 @@ import {
   withCheckpoint,
   withSettings,
 } from "./history.js";
+import { CONTROLS } from "./names.js";
 import { atMost } from "./timeline.js";
 
 const VERSION = 1;
@@ -128,13 +137,13 @@ function compact(settings) {
   };
 }
 
-/** @type {(app: Playground, address: string | URL, state: State) => URL} */
-function spell(app, address, state) {
+/** @type {(app: Playground, address: URL, prefix: string, state: State) => URL} */
+function spell(app, address, prefix, state) {
   const paths = pathsOf(app);
   const given = Object.entries({ ...state, v: VERSION, end: 1 }).filter(
     ([, value]) => value !== null,
   );
-  return withQuery(withQuery(address, "", paths, {}), "", paths, Object.fromEntries(given));
+  return withQuery(withQuery(address, prefix, paths, {}), prefix, paths, Object.fromEntries(given));
 }
 
 /**
@@ -206,9 +215,9 @@ function partsOf({ run, pinned }) {
 
 /**
  * A link to as much of what is on screen as fits, and the names of what it leaves out.
- * @type {(app: Playground, address: URL, view: State) => {link: URL, leftOut: string[]}}
+ * @type {(app: Playground, address: URL, view: State, prefix?: string) => {link: URL, leftOut: string[]}}
  */
-function fitted(app, address, view) {
+function fitted(app, address, view, prefix = "") {
   const { shown } = app.run;
   let state = { ...shown, ...view, dataset: shown.dataset.inputs ? null : shown.dataset };
   /** @type {Part[]} */
@@ -218,13 +227,13 @@ function fitted(app, address, view) {
     const fits =
       !(part.needs && left.includes(part.needs)) &&
       JSON.stringify(part.state).length < LONGEST &&
-      spell(app, address, fuller).href.length <= LONGEST;
+      spell(app, address, prefix, fuller).href.length <= LONGEST;
     if (fits) state = fuller;
     else left.push(part);
   }
   // What goes with the trained weights need not be named beside them.
   const named = left.filter(({ needs }) => !(needs?.state.checkpoint && left.includes(needs)));
-  return { link: spell(app, address, state), leftOut: named.map(({ name }) => name) };
+  return { link: spell(app, address, prefix, state), leftOut: named.map(({ name }) => name) };
 }
 
 /** The view that others get: without the controls that were checked. @param {Playground} app */
@@ -242,15 +251,36 @@ export function sharedLink(app) {
   return { link, lacks: names.length ? lacks : "" };
 }
 
-/** @type {(app: Playground) => Handout[]} */
-export function handoutsOf(app) {
-  const { shown, history } = app.run;
+/** The settings and view that others get, and which of them differ from their preset's. @param {Playground} app */
+function setUpOf(app) {
   const preset = app.presets[app.view.preset];
   const view = { ...STARTING_VIEW, gradients: Boolean(preset?.gradients) };
   const start = { ...app.defaults, ...preset?.settings, ...view };
-  const shared = { ...compact(shown), ...sharedView(app) };
+  const shared = { ...compact(app.run.shown), ...sharedView(app) };
   const paths = differences(shared, start, [...modelPaths(app), ...Object.keys(VIEW)]);
-  const first = handSet(history);
+  return { shared, paths };
+}
+
+/** @param {Playground} app */
+export function forLesson(app) {
+  const { shared, paths } = setUpOf(app);
+  const hasWeights = app.run.isTrained || handSet(app.run.history);
+  const lacks = hasWeights ? "It holds the settings and the seed, but not the weights." : "";
+  return { settings: valuesAt({ ...shared, dataset: app.run.shown.dataset }, paths), lacks };
+}
+
+/** A lesson's settings and chosen controls, as a link's query. @param {Playground} app */
+export function lessonQuery({ description: { settings, controls } }) {
+  const kept = controls?.map((path) => path.split(".")[0]);
+  const hidden = kept && { hide: Object.keys(CONTROLS).filter((key) => !kept.includes(key)) };
+  const given = { ...settings, ...hidden };
+  return withQuery(OWN_PAGE, "", Object.keys(given), changed({}, given)).search.slice(1);
+}
+
+/** @type {(app: Playground) => Handout[]} */
+export function handoutsOf(app) {
+  const { shared, paths } = setUpOf(app);
+  const first = handSet(app.run.history);
   // Without their quotation marks, even all the hidden controls fit in a code.
   const state = { ...shared, hide: shared.hide.join(), history: first && { changes: [first] } };
   /** @type {(paths: string[], lacks: string) => Handout} */
@@ -273,11 +303,11 @@ export function handoutsOf(app) {
 
 /** For the address bar, which keeps as much as fits. @param {Playground} app */
 export function addressOf(app) {
-  const modes = ["embed", "present"];
-  const mode = fromQuery(location.search, "", modes);
-  const bare = withQuery(location.href.split(/[?#]/)[0], "", modes, mode);
-  const isAsNew = same([app.run.shown, app.view], [app.defaults, STARTING_VIEW]);
-  return isAsNew && !partsOf(app).length ? bare : fitted(app, bare, app.view).link;
+  const prefix = prefixOf(app.root);
+  const bare = withQuery(location.href, prefix, pathsOf(app), {});
+  const { model, view } = readLink(app, app.lessonQuery);
+  const isAsNew = same([app.run.shown, app.view], [model, { ...STARTING_VIEW, ...view }]);
+  return isAsNew && !partsOf(app).length ? bare : fitted(app, bare, app.view, prefix).link;
 }
 
 /** Whether a query sets anything. @type {(app: Playground, query: string) => boolean} */

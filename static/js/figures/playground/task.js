@@ -63,8 +63,8 @@ function instruction(app) {
 
 /** @param {Playground} app */
 export function task(app) {
-  const whose = app.view.hide.length ? "teacher’s" : "link’s";
-  const back = html`<button class="link set-up" @click=${() => app.backToLink()}
+  const whose = !app.isAlone ? "lesson’s" : app.view.hide.length ? "teacher’s" : "link’s";
+  const back = html`<button class="link set-up" @click=${() => app.backToSetUp()}
     >Back to the ${whose} set-up</button>`;
   return html`<p class="task">${instruction(app)} ${app.hasSetUp ? back : nothing}</p>`;
 }

@@ -5,7 +5,7 @@
 import { fitLink } from "../sharing/links.js";
 import { filesIn, ROOT } from "../transport/api.js";
 import { beforeLeaving, writeAddress } from "./history.js";
-import { changed, differences, fromQuery, valueAt, withQuery } from "./state.js";
+import { changed, differences, fromQuery, isAmong, same, valuesAt, withQuery } from "./state.js";
 import { keep, recall, visitKey } from "./tab-storage.js";
 
 /** Browsers limit how often a page may rewrite its address. */
@@ -23,10 +23,13 @@ const AND = new Intl.ListFormat("en");
  * @property {State} [answered] The last request that was answered, if a later one was refused.
  */
 
-/** @type {(name: string) => Promise<Arrival>} */
-export async function arrivalAt(name) {
+/** What stands before a figure's settings in its page's query. @param {HTMLElement} root */
+export const prefixOf = ({ dataset }) => ("alone" in dataset ? "" : `${dataset.id}.`);
+
+/** @type {(id: string) => Promise<Arrival>} */
+export async function arrivalAt(id) {
   const { pathname: page, search: query } = location;
-  const key = visitKey(`${page}/${name}`);
+  const key = visitKey(`${page}/${id}`);
   return { page, key, query, ...(await recall(key)) };
 }
 
@@ -43,7 +46,7 @@ export class Address {
     this.figure = figure;
     this.#arrival = arrival;
     this.paths = Object.keys(figure.fields).filter((path) => !fileFields.includes(path));
-    this.prefix = figure.isAlone ? "" : `${name}.`;
+    this.prefix = prefixOf(figure.root);
     this.ownPage = new URL(`figure/${name}`, ROOT);
     /** The state that the link gave, which began this visit. */
     this.opening = this.read(arrival.query, this.prefix);
@@ -52,9 +55,15 @@ export class Address {
     beforeLeaving(() => this.#save());
   }
 
-  /** @type {(query: string, prefix?: string) => State} */
+  /**
+   * The state that a query gives. One that sets anything but names no stage shows the figure whole.
+   * @type {(query: string, prefix?: string) => State}
+   */
   read(query, prefix = "") {
-    return changed(this.figure.start, fromQuery(query, prefix, this.paths));
+    const { start, usualStart, hasStages } = this.figure;
+    const given = fromQuery(query, prefix, this.paths);
+    const whole = hasStages && Object.keys(given).length ? { stage: usualStart.stage } : {};
+    return changed(start, { ...whole, ...given });
   }
 
   /** Save the state, once it has settled. */
@@ -64,22 +73,23 @@ export class Address {
   }
 
   #save() {
-    const { state, fields, memory, isAtStart, answer, phase } = this.figure;
+    const { state, fields, memory, start, answer, phase } = this.figure;
     const { page, key, query } = this.#arrival;
-    const paths = differences(state, this.opening, Object.keys(fields));
-    const changes = Object.fromEntries(paths.map((path) => [path, valueAt(state, path) ?? null]));
+    const changes = valuesAt(state, differences(state, this.opening, Object.keys(fields)));
     const isOfUse = answer && filesIn(answer.body).every(([field, file]) => state[field] === file);
     const answered = phase === "error" && isOfUse ? answer.body : undefined;
     keep(key, { query, changes, memory, answered });
     // Present mode may have moved on to another chapter.
     if (location.pathname !== page) return;
-    writeAddress(this.#fit(location.href, this.prefix, isAtStart ? {} : this.#linked).link);
+    writeAddress(
+      this.#fit(location.href, this.prefix, same(state, start) ? {} : this.#linked).link,
+    );
   }
 
   /** Every setting, changed or not, so that a link outlives a change of defaults. */
   get #linked() {
     const { definition, description, state } = this.figure;
-    const view = Object.keys(definition.view ?? {}).map((path) => [path, state[path]]);
+    const view = Object.keys(this.figure.view).map((path) => [path, state[path]]);
     const linked = { ...this.figure.body(), ...Object.fromEntries(view) };
     if (filesIn(linked).length) {
       const aboutFile = [...description.formFields, "corrections", ...(definition.aboutFile ?? [])];
@@ -98,24 +108,37 @@ export class Address {
     return this.#fit(this.ownPage, "", this.#linked).link;
   }
 
-  get linkLacks() {
+  get #withoutFiles() {
     const files = filesIn(this.figure.body()).map(([, file]) => file.name);
+    return files.length ? `It holds your settings, but not your file: ${AND.format(files)}.` : "";
+  }
+
+  get linkLacks() {
     const { leftOut } = this.#fit(this.ownPage, "", this.#linked);
     const labels = leftOut.map((path) => `“${this.figure.fields[path].title}”`);
-    return [
-      files.length ? `It holds your settings, but not your file: ${AND.format(files)}.` : [],
-      labels.length ? `It leaves out what is too long for a link: ${AND.format(labels)}.` : [],
-    ]
-      .flat()
-      .join(" ");
+    const tooLong = `It leaves out what is too long for a link: ${AND.format(labels)}.`;
+    return `${this.#withoutFiles} ${labels.length ? tooLong : ""}`.trim();
+  }
+
+  /** What differs from the figure's own page. Fields that go together are all there, or none. */
+  get #changes() {
+    const { usualStart, description } = this.figure;
+    const state = { ...usualStart, ...this.#linked };
+    const paths = differences(state, usualStart, this.paths);
+    const data = this.paths.filter((path) => isAmong(path, description.dataFields));
+    const hasData = paths.some((path) => data.includes(path));
+    return valuesAt(state, hasData ? [...paths, ...data] : paths);
+  }
+
+  get forLesson() {
+    return { settings: this.#changes, lacks: this.#withoutFiles };
   }
 
   /** @returns {Handout[]} */
   get handouts() {
-    const linked = this.#linked;
-    const paths = differences(linked, this.figure.start, this.paths);
+    const paths = Object.keys(this.#changes);
     return [
-      { link: withQuery(this.ownPage, "", paths, linked), lacks: this.linkLacks },
+      { link: withQuery(this.ownPage, "", paths, this.#linked), lacks: this.linkLacks },
       {
         link: this.ownPage,
         lacks: "Your changes are too long to scan, so it opens the figure as it starts.",

@@ -13,7 +13,8 @@ import { Address } from "./address.js";
 import { followWidth } from "./drawing-width.js";
 import { frame } from "./frame.js";
 import { labeled } from "./messages.js";
-import { changed, same, valueAt } from "./state.js";
+import { stageOption, stagesToCome } from "./stages.js";
+import { changed, isAmong, same, valueAt } from "./state.js";
 
 /** An old verdict may stand this long while its successor is on its way, so that a drag does not flicker. */
 const OVERDUE_MS = 450;
@@ -47,15 +48,16 @@ export class Figure {
     this.definition = definition;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
-    const { endpoint, defaults, fields } = this.description;
-    const view = Object.entries(definition.view ?? {});
+    const { endpoint, defaults, fields, settings } = this.description;
+    this.view = { ...definition.view, ...stageOption(this.description) };
     /** @type {Record<string, Schema>} */
-    this.fields = { ...fields, ...definition.view };
+    this.fields = { ...fields, ...this.view };
     this.isAlone = "alone" in root.dataset;
-    this.start = changed(defaults, {
-      ...Object.fromEntries(view.map(([path, schema]) => [path, schema.default])),
-      ...definition.start,
-    });
+    const view = Object.entries(this.view).map(([path, schema]) => [path, schema.default]);
+    /** How the figure starts on its own page. */
+    this.usualStart = changed(defaults, { ...Object.fromEntries(view), ...definition.start });
+    /** How this copy starts, with its lesson's settings. */
+    this.start = changed(this.usualStart, settings);
     /** @type {Address} */
     this.address = new Address(this, arrival);
     /** @type {State} */
@@ -177,8 +179,34 @@ export class Figure {
     this.show(this.address.opening);
   }
 
-  get isAtStart() {
-    return same(this.state, this.start);
+  /** A link that names only a stage keeps the reader's settings. @param {string} query */
+  followLink(query) {
+    const isStageOnly = this.hasStages && [...new URLSearchParams(query).keys()].join() === "stage";
+    const linked = this.address.read(query);
+    this.show(isStageOnly ? { ...this.state, stage: linked.stage } : linked);
+  }
+
+  get hasStages() {
+    return this.description.stages.length > 0;
+  }
+
+  showWhole() {
+    if (this.hasStages) this.set({ stage: this.usualStart.stage });
+  }
+
+  /** Where Reset goes: to the start, but with the stages that the reader has added. */
+  get afterReset() {
+    return this.hasStages ? { ...this.start, stage: this.state.stage } : this.start;
+  }
+
+  /** Whether the lesson lets the reader have a field's control. @param {string} path */
+  allows(path) {
+    const { controls } = this.description;
+    return !controls || isAmong(path, controls);
+  }
+
+  get forLesson() {
+    return this.address.forLesson;
   }
 
   get link() {
@@ -211,6 +239,7 @@ export class Figure {
 
   /** @type {(path: string, options?: Schema) => unknown} */
   control = (path, options) => {
+    if (!this.allows(path)) return undefined;
     const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
     if (options?.title) this.#retitled[path] = { title: options.title };
     const when = schema["x-when"];
@@ -235,6 +264,7 @@ export class Figure {
       ...whole,
       ...{ instant, state, width, set, local, memory, redraw, control, labeled },
       claim: this.description.claim,
+      reached: (stage) => !stagesToCome(this).some(([name]) => name === stage),
       problem: labeled(this.problem),
       isFinished: this.hasResult || isRecent,
       downloadButton: (offer) => downloadButton(this, offer),

@@ -8,7 +8,8 @@ import { reveal, revealIfHidden } from "../access/reveal.js";
 import { footer } from "../sharing/footer.js";
 import { connection } from "../transport/connection.js";
 import { caption } from "./caption.js";
-import { changed, same, valueAt } from "./state.js";
+import { stageButtons, stagesToCome } from "./stages.js";
+import { changed, isAmong, same, valueAt } from "./state.js";
 
 /** @param {Figure} figure */
 function status(figure) {
@@ -47,9 +48,16 @@ const rows = new ResizeObserver((entries) => {
 /** @param {Element} [bar] */
 const watchRows = (bar) => bar && rows.observe(bar);
 
+/** The controls that a lesson chose, in its order. @type {(figure: Figure) => {controls: string[], more?: string[]}} */
+const chosen = ({ description, fields }) => ({
+  controls: (description.controls ?? []).flatMap((each) =>
+    Object.keys(fields).filter((path) => isAmong(path, [each])),
+  ),
+});
+
 /** @param {Figure} figure */
 function controls(figure) {
-  const { controls, more = [] } = figure.definition;
+  const { controls, more = [] } = figure.description.controls ? chosen(figure) : figure.definition;
   const toggle = () => {
     figure.open.more = !figure.open.more;
     figure.redraw();
@@ -73,19 +81,23 @@ function controls(figure) {
 
 /** @param {Figure} figure */
 function tries(figure) {
-  const { definition, state, start } = figure;
+  const { definition, state, afterReset: start } = figure;
+  const offered = (stagesToCome(figure).length ? [] : (definition.tries ?? [])).filter(({ set }) =>
+    Object.keys(set).every((path) => figure.allows(path)),
+  );
   /** @param {State} next */
   const show = async (next) => {
     if (await figure.show(next)) revealIfHidden(figure.root.querySelector(".stage"));
   };
   return html`<div class="tries">
-    ${(definition.tries ?? []).map(({ label, set, breaks }) => {
+    ${stageButtons(figure)}
+    ${offered.map(({ label, set, breaks }) => {
       const isOn = Object.entries(set).every(([path, value]) => same(valueAt(state, path), value));
       return html`<button class=${breaks ? "try breaks" : "try"} aria-pressed=${isOn}
         @click=${() => show(isOn ? start : changed(start, set))}
         >${breaks ? html`<b>Break it:</b> ` : nothing}${label}</button>`;
     })}
-    <button class="try reset" ?disabled=${figure.isAtStart} @click=${() => show(start)}
+    <button class="try reset" ?disabled=${same(state, start)} @click=${() => show(start)}
       >Reset</button>
   </div>`;
 }

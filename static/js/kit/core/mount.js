@@ -15,10 +15,10 @@ const loading = new WeakMap();
 /** @type {(root: HTMLElement, given?: Partial<Arrival>) => Promise<void>} */
 async function load(root, given) {
   try {
-    const { figure: name = "", topic } = root.dataset;
+    const { figure: name, id = "", topic } = root.dataset;
     const [module, arrival] = await Promise.all([
       loadModule(() => import(`../../figures/${topic}/${name}.js`)),
-      arrivalAt(name),
+      arrivalAt(id),
     ]);
     // A figure that is not one request and one answer brings its own `mount`.
     if (module.mount) await module.mount(root);

@@ -18,6 +18,13 @@ export const valueAt = (state, path) => path.split(".").reduce((part, key) => pa
 export const differences = (state, start, paths) =>
   paths.filter((path) => !same(valueAt(state, path), valueAt(start, path)));
 
+/** @type {(state: State, paths: string[]) => Changes} */
+export const valuesAt = (state, paths) =>
+  Object.fromEntries(paths.map((path) => [path, valueAt(state, path) ?? null]));
+
+/** Whether `path` is one of `paths`, or a part of one. @type {(path: string, paths: string[]) => boolean} */
+export const isAmong = (path, paths) => paths.some((each) => `${path}.`.startsWith(`${each}.`));
+
 /**
  * A copy of `state` with `changes` made.
  * @param {State} state
@@ -60,6 +67,12 @@ export function fromQuery(query, prefix, paths) {
   const given = new URLSearchParams(query);
   const present = paths.filter((path) => given.has(prefix + path));
   return Object.fromEntries(present.map((path) => [path, decode(given.get(prefix + path) ?? "")]));
+}
+
+/** One figure's part of a query, without its prefix. @type {(query: string, prefix: string) => string} */
+export function partOfQuery(query, prefix) {
+  const own = [...new URLSearchParams(query)].filter(([key]) => key.startsWith(prefix));
+  return String(new URLSearchParams(own.map(([key, value]) => [key.slice(prefix.length), value])));
 }
 
 /**

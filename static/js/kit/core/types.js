@@ -32,6 +32,9 @@
  * @property {string[]} fileFields Each holds a File or null. No link holds them.
  * @property {string[]} formFields The text fields that a form sends beside its files.
  * @property {Record<string, Schema>} fields
+ * @property {[string, string][]} stages Each stage's name, and what it adds.
+ * @property {Changes} settings Where its lesson starts this copy.
+ * @property {string[] | null} controls The only ones that its lesson offers, if it chose any.
  */
 
 /**
@@ -55,6 +58,8 @@
  * @property {string} [linkLacks] A sentence on what `link` leaves out, if anything.
  * @property {boolean} [hasResult] False while the picture is not that of the current settings.
  * @property {Handout[]} handouts From the fullest to the shortest.
+ * @property {{settings: Changes, lacks: string}} forLesson What differs from its own page's start.
+ * @property {(query: string) => void} followLink Go to the lesson's state, as a query changes it.
  * @property {() => void} restore Go back to the state that the page was opened in.
  * @property {(isHidden: boolean) => void} [setHidden] Present mode has hidden it, or shown it again.
  */
@@ -82,6 +87,7 @@
  *   has waited a moment for a newer answer. Conclude nothing from `result` then.
  * @property {string} problem Why the latest request was refused, or "".
  * @property {string | null} claim
+ * @property {(stage: string) => boolean} reached Whether the figure is built up to this stage.
  * @property {number} width In CSS pixels.
  * @property {(changes: Changes<S>) => void} set Change the state, the URL and the picture. The
  *   reader is asked before a file is removed.

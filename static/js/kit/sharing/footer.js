@@ -47,7 +47,7 @@ export function footer(figure) {
   const forSite = html`${opener("api", html`<code aria-hidden="true">{ }</code> API`)}
     <button @click=${() => copyLink(figure)}>Copy link</button>
     ${opener("share", "Share")}
-    <button data-presents=${figure.description.name}>Present</button>`;
+    <button data-presents=${figure.root.dataset.id}>Present</button>`;
   return html`<div class="footer">
       ${opener("code", html`<code aria-hidden="true">&lt;/&gt;</code> PyTorch`)}
       ${IN_NOTEBOOK ? opener("share", "Share") : forSite}

@@ -1,4 +1,4 @@
-// The panel that hands a figure on: as a QR code, as HTML for another site, or as a picture.
+// The panel that hands a figure on: as a QR code, as HTML for another site, for a lesson, or as a picture.
 /** @import {Host} from "../core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { reveal } from "../access/reveal.js";
@@ -6,6 +6,7 @@ import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { forClass, isPrivate } from "./class-address.js";
 import { FRAME_WIDTHS, frameHeight, snippet } from "./embed.js";
 import { invitation } from "./invitation.js";
+import { lessonBlock } from "./lesson-block.js";
 import { copyAndSay, showPanel, update } from "./panels.js";
 import { picture } from "./picture.js";
 import { download } from "./share.js";
@@ -38,6 +39,12 @@ function embedding(figure) {
 }
 
 /** @param {Host} figure */
+function copyForLesson(figure) {
+  const { settings, lacks } = figure.forLesson;
+  copyAndSay(figure, lessonBlock(figure.description.name, settings), "Block", lacks);
+}
+
+/** @param {Host} figure */
 export function sharePanel(figure) {
   const { way, transcript } = figure.open;
   /** @param {"svg" | "png"} kind */
@@ -55,6 +62,7 @@ export function sharePanel(figure) {
   return html`<div class="panel">
     <div class="panel-bar ways">
       ${IN_NOTEBOOK ? nothing : byLink}
+      <button @click=${() => copyForLesson(figure)}>Copy for a lesson</button>
       <button ?disabled=${isOff} @click=${() => save("svg")}>Save SVG</button>
       <button ?disabled=${isOff} @click=${() => save("png")}>Save PNG</button>
       <button aria-expanded=${Boolean(transcript)} @click=${toggleText}

@@ -7,7 +7,7 @@ import { colorOf, plain } from "../../../kit/networks/hinge.js";
 import { between, edge, node, variable } from "../../../kit/networks/network-diagram.js";
 
 /** @param {Scene} scene */
-export function diagram({ result, shown, state, set, width: room }) {
+export function diagram({ result, shown, state, set, reached, width: room }) {
   const width = Math.min(room, 760);
   const isNarrow = width < 520;
   const [radius, middle] = [isNarrow ? 19 : 25, 86];
@@ -49,21 +49,23 @@ export function diagram({ result, shown, state, set, width: room }) {
       text: svg`<tspan font-size=${isNarrow ? 13 : 15} font-weight="620">${plain(value, 3)}</tspan>`,
     });
   const isOn = result.activation > 0;
-  return panel(
-    width,
-    middle + radius + 40,
-    "The network",
-    svg`${layer("w", "b", x, z)} ${layer("v", "c", h, y)}
-      <path class="edge" stroke="var(--ink)" stroke-width="1.5" stroke-dasharray=${isOn ? "none" : "1 4"}
+  const output = svg`${layer("v", "c", h, y)} ${computed(y, result.output, "y")}
+    ${caption(y, "y", "output")}`;
+  const relu = svg`<path class="edge" stroke="var(--ink)" stroke-width="1.5" stroke-dasharray=${isOn ? "none" : "1 4"}
         d="M${z.x} ${middle}H${h.x}" />
       <g class="gate" data-on=${isOn} transform="translate(${gate.x} ${middle})">
         <rect x="-16" y="-16" width="32" height="32" rx="6" />
         <path d="M-10 6H0" class="off" /><path d="M0 6L10 -8" class="on" />
         <text class="note" y="-23" text-anchor="middle">ReLU ${isOn ? "on" : "off"}</text>
       </g>
+      ${computed(h, result.activation, "h")} ${caption(h, "h", "activation")}`;
+  return panel(
+    width,
+    middle + radius + 40,
+    "The network",
+    svg`${layer("w", "b", x, z)} ${reached("output") ? output : nothing}
+      ${reached("relu") ? relu : nothing}
       ${box("x", "Input", x)} ${computed(z, result.preactivation, "z")}
-      ${computed(h, result.activation, "h")} ${computed(y, result.output, "y")}
-      ${caption(x, "x", "input")} ${caption(z, "z", "preactivation")}
-      ${caption(h, "h", "activation")} ${caption(y, "y", "output")}`,
+      ${caption(x, "x", "input")} ${caption(z, "z", "preactivation")}`,
   );
 }
