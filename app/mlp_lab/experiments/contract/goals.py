@@ -1,0 +1,94 @@
+"""A goal: the settings that are free, a condition on the result, and what to minimize."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from .experiment import Experiment, InputError, Model
+from .expressions import Expression, Json, Wanted
+from .shapes import Shape, shape_of, suggestion
+
+
+class Clause(Model):
+    text: str
+    value: float | str | None
+    """What the clause tests, if it is a comparison and the run has that value."""
+    met: bool
+
+
+class Judgment(Model):
+    met: bool
+    score: float | None
+    """The value of the goal's `least` or `most`."""
+    clauses: list[Clause]
+    """The parts of the condition, all of which must be met."""
+
+
+class Goal(Model):
+    free: Annotated[list[str], Field(max_length=100), Field(fail_fast=True)]
+    """The settings that may change, by dotted path."""
+    goal: str
+    """A condition on the result, such as `test_accuracy >= 0.95`."""
+    least: str | None = None
+    """A number to make as small as possible."""
+    most: str | None = None
+    """A number to make as large as possible."""
+
+    def check(self, experiment: Experiment) -> None:
+        """Raises an InputError unless this makes sense for the experiment. Nothing is run."""
+        known = list(paths(shape_of(experiment.request)))
+        for path in self.free:
+            if path not in known:
+                raise InputError("free", f"{path:.80} is not a setting. {suggestion(path, known)}")
+        if self.least is not None and self.most is not None:
+            raise InputError("most", "cannot go with `least`. Keep one of them.")
+        self._formulas(experiment)
+
+    def request(self, start: Json, attempt: Json) -> dict[str, Any]:
+        """`start` with the attempt's settings, which are given by dotted path and must be free."""
+        request = dict(start)
+        for path, value in attempt.items():
+            if path not in self.free:
+                raise InputError(f"{path:.80}", "is not free to change in this exercise.")
+            request = with_value(request, path, value)
+        return request
+
+    def judge(self, experiment: Experiment, request: Json, result: Json) -> Judgment:
+        condition, score = self._formulas(experiment)
+        clauses = [
+            Clause(text=text, value=value if isinstance(value, int | float | str) else None, met=met)
+            for text, value, met in condition.clauses(request, result)
+        ]
+        return Judgment(
+            met=all(clause.met for clause in clauses),
+            score=score and score.value(request, result),
+            clauses=clauses,
+        )
+
+    def _formulas(self, experiment: Experiment) -> tuple[Expression, Expression | None]:
+        field, text = ("least", self.least) if self.most is None else ("most", self.most)
+        return (
+            formula("goal", self.goal, experiment, "condition"),
+            None if text is None else formula(field, text, experiment, "number"),
+        )
+
+
+def formula(field: str, text: str, experiment: Experiment, wanted: Wanted) -> Expression:
+    """The expression in a request's `field`."""
+    try:
+        return Expression(text, experiment, wanted)
+    except ValueError as error:
+        raise InputError(field, str(error)) from None
+
+
+def paths(group: Shape) -> Iterator[str]:
+    for name, shape in group.fields.items():
+        yield name
+        yield from (f"{name}.{path}" for path in paths(shape))
+
+
+def with_value(settings: Any, path: str, value: Any) -> dict[str, Any]:
+    group = settings if isinstance(settings, dict) else {}
+    name, _, rest = path.partition(".")
+    return {**group, name: with_value(group.get(name), rest, value) if rest else value}
