@@ -83,6 +83,13 @@ class Jobs:
             return finish(submission.experiment, submission.request)
         return None
 
+    async def result(self, submission: Submission, browser: str) -> bytes:
+        """The answer, for a caller that has no use for progress."""
+        if known := self.at_once(submission) or self.cache.get(submission.key):
+            return known
+        with self.listen(submission, browser, ExitStack(), streaming=False) as job:
+            return await asyncio.shield(job.task)
+
     @contextmanager
     def listen(
         self, submission: Submission, browser: str, held: ExitStack, streaming: bool

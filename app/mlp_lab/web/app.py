@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from mlp_lab.scheduling.jobs import Jobs
 from mlp_lab.scheduling.pool import Pool
 
-from . import api, compression, errors, pages, playground, qr
+from . import api, compression, errors, goals, pages, playground, qr
 from .assets import static_file
 from .policy import with_policy
 from .shared_run import SharedRun
@@ -73,6 +73,7 @@ def create_app(workers: int = 1) -> FastAPI:
         return JSONResponse(app.openapi() | ({"servers": [{"url": root}]} if root else {}))
 
     api.add_routes(app.router)
+    goals.add_routes(app.router)
     playground.add_routes(app.router)
     pages.add_routes(app.router)
     qr.add_routes(app.router)

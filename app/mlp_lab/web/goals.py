@@ -1,5 +1,7 @@
 """POST /api/v1/goals/judge and /api/v1/goals/measure."""
 
+import asyncio
+
 from fastapi import APIRouter
 from starlette.requests import Request
 from starlette.responses import Response
@@ -7,8 +9,8 @@ from starlette.types import Receive, Scope, Send
 
 from mlp_lab.experiments.contract.experiment import Experiment
 from mlp_lab.lessons.goals import QUESTIONS, Question
-from mlp_lab.lessons.judging import answer
 from mlp_lab.runtime.validation import parse
+from mlp_lab.scheduling.submissions import Submission
 
 from .api import add_route
 from .bodies import read_body
@@ -33,7 +35,9 @@ class AnswerResponse(PacedResponse):
         await self.while_connected(self.send_answer(), receive, send)
 
     async def send_answer(self) -> None:
-        found = await answer(self.question, self.jobs, browser_of(self.request))
+        submission = Submission(self.question.experiment, self.question.body)
+        result = await self.jobs.result(submission, browser_of(self.request))
+        found = await asyncio.to_thread(self.question.answer, result)
         await self.send_whole(whole(found.model_dump_json().encode(), self.request))
 
 

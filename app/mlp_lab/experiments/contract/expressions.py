@@ -150,7 +150,9 @@ def field_shape(owner: Shape, name: str, owner_text: str) -> Shape:
     """The field of a list is the list of its items' fields."""
     if owner.item:
         is_list = owner.kind == "list"
-        return Shape("list", item=field_shape(owner.item, name, owner_text)) if is_list else owner.item
+        return (
+            Shape("list", item=field_shape(owner.item, name, owner_text)) if is_list else owner.item
+        )
     if name not in owner.fields:
         advice = suggestion(name, owner.fields) if owner.fields else "It has no fields."
         raise ValueError(f"{name} is not a field of {owner_text}. {advice}")
@@ -164,10 +166,9 @@ def require_comparable(
         found, expected = shape(side, fields), shape(other, fields)
         if is_ordered or NULL not in (found, expected):
             require(side, fields, "number" if is_ordered else expected.kind)
-        if isinstance(side, ast.Constant) and expected.choices:
-            if (name := str(side.value)) not in expected.choices:
-                advice = suggestion(name, expected.choices)
-                raise ValueError(f'{ast.unparse(other)} is never "{name}". {advice}')
+        name, choices = str(evaluate(side, {})), expected.choices
+        if found is TEXT and choices and name not in choices:
+            raise ValueError(f'{ast.unparse(other)} is never "{name}". {suggestion(name, choices)}')
 
 
 def evaluate(node: ast.expr, values: Json) -> Any:

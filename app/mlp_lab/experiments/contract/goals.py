@@ -57,7 +57,9 @@ class Goal(Model):
     def judge(self, experiment: Experiment, request: Json, result: Json) -> Judgment:
         condition, score = self._formulas(experiment)
         clauses = [
-            Clause(text=text, value=value if isinstance(value, int | float | str) else None, met=met)
+            Clause(
+                text=text, value=value if isinstance(value, int | float | str) else None, met=met
+            )
             for text, value, met in condition.clauses(request, result)
         ]
         return Judgment(

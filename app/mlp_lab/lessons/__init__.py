@@ -1,0 +1,1 @@
+"""Lessons: reading them, checking them, and judging and marking their exercises."""
