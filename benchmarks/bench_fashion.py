@@ -18,7 +18,7 @@ from mlp_lab.data import fashion
 from mlp_lab.data.fashion.files import FullSetError
 from mlp_lab.engine.epochs import train
 from mlp_lab.experiments.fashion.fashion_mnist import PRESETS, FashionRequest, PresetName
-from mlp_lab.experiments.fashion.image_fit import ImageFit, Settings
+from mlp_lab.experiments.fashion.image_fit import FashionSettings, ImageFit
 
 from .lab import Server, serve
 from .report import against, percentile_95, race, seconds, table
@@ -27,12 +27,12 @@ BOOK: tuple[PresetName, ...] = ("scratch", "dropout")
 ACCURACY = {"scratch": (0.83, 0.86), "dropout": (0.83, 0.86), "tuned": (0.895, 1)}
 
 
-def ours(settings: Settings, images: fashion.Images) -> Callable[[], object]:
-    fit = ImageFit(settings, images, images[:1], seed=0)
+def ours(settings: FashionSettings, images: fashion.Images) -> Callable[[], object]:
+    fit = ImageFit(settings, images, images[:1])
     return lambda: train(fit.run, fit.recipe, images.pixels, images.labels)
 
 
-def pytorch(settings: Settings, train: fashion.Images) -> Callable[[], object]:
+def pytorch(settings: FashionSettings, train: fashion.Images) -> Callable[[], object]:
     inputs, labels = torch.from_numpy(train.inputs()), torch.tensor(train.labels)
     widths, model = settings.architecture.widths, torch.nn.Sequential()
     for shape in pairwise(widths[:-1]):
@@ -51,7 +51,7 @@ def pytorch(settings: Settings, train: fashion.Images) -> Callable[[], object]:
     return epoch
 
 
-def scikit_learn(settings: Settings, train: fashion.Images) -> Callable[[], object]:
+def scikit_learn(settings: FashionSettings, train: fashion.Images) -> Callable[[], object]:
     inputs = train.inputs()
     model = MLPClassifier(
         settings.hidden,
@@ -67,7 +67,7 @@ def scikit_learn(settings: Settings, train: fashion.Images) -> Callable[[], obje
     return lambda: model.fit(inputs, train.labels)
 
 
-def products(settings: Settings, train: fashion.Images) -> Callable[[], object]:
+def products(settings: FashionSettings, train: fashion.Images) -> Callable[[], object]:
     """An epoch's matrix products and nothing else, on one batch that stays in the cache."""
     random, work = np.random.default_rng(0), []
     for layer, (inputs, outputs) in enumerate(pairwise(settings.architecture.widths)):

@@ -87,7 +87,7 @@ def small_nets() -> Iterator[list[str]]:
 
 def epochs(train: fashion.Images) -> Iterator[list[str]]:
     for preset, settings in PRESETS.items():
-        posed = ImageFit(settings, train, train[:1], seed=0)
+        posed = ImageFit(settings, train, train[:1])
         fit = Fit(posed.run.network, posed.recipe, train.pixels, train.labels)
         check(fit)
         ours, theirs = race({"ours": fit, "jax": jax_peer.trainer(fit)}, rounds=3).values()

@@ -21,7 +21,7 @@ from sklearn.neural_network import MLPRegressor
 from mlp_lab.data import ames
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.tables.fitting import MODELS, Fitted
-from mlp_lab.experiments.tables.options import EPOCHS, Options
+from mlp_lab.experiments.tables.options import EPOCHS, TableEvaluationRequest
 from mlp_lab.experiments.tables.problem import pose
 from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
 from mlp_lab.experiments.tables.workflow import shipped_table
@@ -59,7 +59,7 @@ def latency() -> Iterator[list[str]]:
 
 def against_scikit_learn() -> list[str]:
     """One fold's networks. scikit-learn has no L1 penalty or schedule, so it does a little less."""
-    options = Options()
+    options = TableEvaluationRequest()
     problem = pose(shipped_table(), ames.TARGET, True, options)
     fitted = Fitted(problem, problem.folds[0].train, options)
     x, y = fitted.features(fitted.train), problem.target.values[fitted.train]

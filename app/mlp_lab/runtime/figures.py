@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.experiment import Experiment
-from mlp_lab.experiments.contract.uploads import file_fields
+from mlp_lab.experiments.contract.uploads import Upload, file_fields
 
 
 @cache
@@ -42,8 +42,8 @@ def fields(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each field's JSON Schema by its dotted path, such as `init.std`."""
     for name, field in schema["properties"].items():
-        if "$ref" in field:
-            nested = definitions[field["$ref"].rpartition("/")[2]]
-            yield from fields(nested, definitions, f"{prefix}{name}.")
+        model = field.get("anyOf", [field])[0].get("$ref", "").rpartition("/")[2]
+        if model and model != Upload.__name__:  # A file has one control, whatever its parts.
+            yield from fields(definitions[model], definitions, f"{prefix}{name}.")
         else:
             yield prefix + name, {key: value for key, value in field.items() if key != "default"}

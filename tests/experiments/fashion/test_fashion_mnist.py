@@ -13,9 +13,14 @@ from mlp_lab.data import fashion
 from mlp_lab.engine.epochs import train
 from mlp_lab.experiments.contract.cost import LIMIT
 from mlp_lab.experiments.contract.experiment import Progress
-from mlp_lab.experiments.fashion.fashion_mnist import EXPERIMENT, PRESETS, FashionRequest, Snapshot
+from mlp_lab.experiments.fashion.fashion_mnist import (
+    EXPERIMENT,
+    PRESETS,
+    FashionPreview,
+    FashionRequest,
+)
 from mlp_lab.experiments.fashion.guesses import favorites, guesses
-from mlp_lab.experiments.fashion.image_fit import ImageFit, Settings
+from mlp_lab.experiments.fashion.image_fit import FashionSettings, ImageFit
 from mlp_lab.scheduling import compute
 
 TROUSER, SHIRT, BOOT = map(fashion.CLASSES.index, ["Trouser", "Shirt", "Ankle boot"])
@@ -134,8 +139,8 @@ def test_curves_are_scored_with_dropout_off():
 @pytest.mark.parametrize("rate", [0.1, 1e6])
 def test_an_epoch_in_parts_equals_one_in_one_go(rate):
     images = fashion.load("train")[:1000]
-    recipe = Settings(hidden=[256], drop=0.5, batch_size=16, learning_rate=rate)
-    parts, whole = (ImageFit(recipe, images, images[:10], seed=1) for _ in range(2))
+    recipe = FashionSettings(hidden=[256], drop=0.5, batch_size=16, learning_rate=rate)
+    parts, whole = (ImageFit(recipe, images, images[:10]) for _ in range(2))
     assert len(list(parts.epoch())) > 1
     train(whole.run, whole.recipe, images.pixels, images.labels)
     np.testing.assert_array_equal(parts.run.network.parameters, whole.run.network.parameters)
@@ -149,7 +154,7 @@ def test_previews_follow_the_epochs_and_hold_no_test_score():
     assert seen[-1][0] == 1
     previews = [preview for _, preview in seen if preview]
     assert [len(each.validation_curve.accuracy) for each in previews] == [1, 2, 3]
-    assert {type(each) for each in previews} == {Snapshot}
+    assert {type(each) for each in previews} == {FashionPreview}
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from sklearn.linear_model import Ridge
 
 from benchmarks.bench_significance import NOISES, rates
 from mlp_lab.data.markets import french
-from mlp_lab.experiments.forecasting.examples import Examples
+from mlp_lab.experiments.forecasting.examples import ForecastExamples
 from mlp_lab.experiments.forecasting.learners import RIDGES, Rows, fit_ridge
 from mlp_lab.experiments.forecasting.scores import advantage, margin
 from mlp_lab.experiments.forecasting.trading import Ledger, buy_and_hold, positions
@@ -42,14 +42,14 @@ def test_french_portfolios_are_excess_returns_with_their_ranks():
 
 def test_inputs_are_those_of_the_month_before():
     panel = french.portfolios()
-    examples = Examples.of(panel)
+    examples = ForecastExamples.of(panel)
     row, past = examples.between(40, 41)[12], panel.returns[:40, 12]
     by_hand = [past.mean(), past[-1], past[-3:].mean(), past[-12:].mean(), past[-12:].std()]
     np.testing.assert_allclose(
         examples.inputs[row], [*by_hand, panel.returns[39].mean(), 1, 1, np.nan]
     )
     assert examples.actual[row] == panel.returns[40, 12]
-    assert Examples.of(panel, 30).historical_mean[row] == pytest.approx(past[-30:].mean())
+    assert ForecastExamples.of(panel, 30).historical_mean[row] == pytest.approx(past[-30:].mean())
 
 
 @pytest.mark.parametrize("window", ["expanding", "rolling"])

@@ -9,7 +9,7 @@ from mlp_lab.data.markets.firms import firms
 from mlp_lab.data.markets.panel import month_ends
 from mlp_lab.experiments.contract.experiment import InputError
 from mlp_lab.experiments.contract.uploads import Upload
-from mlp_lab.experiments.forecasting.examples import Examples
+from mlp_lab.experiments.forecasting.examples import ForecastExamples
 from mlp_lab.experiments.forecasting.trading import trade
 from mlp_lab.experiments.forecasting.walk_forward import EXPERIMENT
 from mlp_lab.experiments.forecasting.walk_forward_columns import EXPERIMENT as COLUMNS
@@ -198,7 +198,7 @@ def test_each_asset_keeps_its_own_calendar():
     assert own[-1].mean == pytest.approx(returns[:-1].mean())
 
     panel, _ = panel_in(file_of({"Date": days} | columns))
-    examples = Examples.of(panel)
+    examples = ForecastExamples.of(panel)
     monday = examples.between(157, 158)[1]
     past = panel.returns[:157, 1][is_open[:157]]
     assert examples.inputs[monday, 1:3] == pytest.approx([past[-1], past[-3:].mean()])

@@ -15,7 +15,7 @@ from mlp_lab.experiments.contract.experiment import InputError
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.tables import baselines, cross_validation, fitting, ridge, verdict
 from mlp_lab.experiments.tables.features import GAP, Predictor, Preparation
-from mlp_lab.experiments.tables.results import Evaluation
+from mlp_lab.experiments.tables.results import TableEvaluationResult
 from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
 
 HOSTILE = '=HYPERLINK("x") \'""" <b>{{ 1 }}'
@@ -240,7 +240,7 @@ def test_any_small_table_gets_finite_scores_or_a_message(rows, target, standardi
         field = error.field
         assert field in ("target", "file", "predict_file")
     else:
-        assert len(Evaluation.model_validate_json(result.model_dump_json()).scores) == 4
+        assert len(TableEvaluationResult.model_validate_json(result.model_dump_json()).scores) == 4
 
 
 @pytest.mark.slow

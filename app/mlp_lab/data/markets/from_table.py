@@ -21,7 +21,7 @@ Unit: TypeAlias = Literal["percent", "fraction"]
 USUAL_VOLATILITY = 1  # a year. Few assets swing more.
 
 
-class Reading(Described):
+class PanelReading(Described):
     """How a table became a panel."""
 
     layout: Literal["long", "wide"]
@@ -38,7 +38,7 @@ class Reading(Described):
 
 def panel_of(
     roles: Roles, values: Values | None = None, unit: Unit | None = None
-) -> Generator[float, None, tuple[Panel, Reading]]:
+) -> Generator[float, None, tuple[Panel, PanelReading]]:
     """Raises `UnreadableError`. Yields 0 wherever the work may pause."""
     keys, values = yield from assign(roles, values)
     layout, traded = lay_out(roles, keys), roles.having(values)
@@ -59,7 +59,7 @@ def panel_of(
     if unused := roles.having("ignored"):
         notes.append(f"Not used: {listed(unused)}.")
     columns = roles.in_order()
-    return panel, Reading(
+    return panel, PanelReading(
         layout="wide" if keys.assets is None else "long",
         values=values,
         unit=unit,

@@ -2,14 +2,14 @@
 
 from .export import write_csv
 from .pauses import Pausing, at_once
-from .table import Column, Corrections, Kind, Report, Table, UnreadableError
+from .table import Column, Corrections, Kind, Table, TableReport, UnreadableError
 
 __all__ = [
     "Column",
     "Corrections",
     "Kind",
-    "Report",
     "Table",
+    "TableReport",
     "UnreadableError",
     "read_table",
     "reading_table",

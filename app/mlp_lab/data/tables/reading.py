@@ -21,8 +21,8 @@ from .separated import separated
 from .table import (
     Column,
     Corrections,
-    Report,
     Table,
+    TableReport,
     UnreadableError,
     counted,
     name_key,
@@ -85,7 +85,7 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Pausin
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"And {counted(len(notes) - MOST_NOTES, 'more note')} like these."]
     origin = {key: getattr(source, key) for key in ("layout", "encoding", "sheet", "sheets")}
-    report = Report(rows=len(grid.lines), columns=columns, notes=notes, **origin)
+    report = TableReport(rows=len(grid.lines), columns=columns, notes=notes, **origin)
     text = {name: each.distinct[each.places] for name, each in raw.items()}
     return Table(
         pd.DataFrame(values, copy=False),

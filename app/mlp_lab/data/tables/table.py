@@ -87,7 +87,7 @@ class Column(Described):
     """Nothing in the file settles its `date_order` or its `decimal_mark`. A note says so."""
 
 
-class Report(Described):
+class TableReport(Described):
     """How a file was read."""
 
     rows: int
@@ -112,7 +112,7 @@ class Table:
     """The same cells as they were written, without the spaces around them."""
     lines: "pd.Index[int]"
     """The line of the file on which each row starts."""
-    report: Report
+    report: TableReport
     headings: frozenset[str] = frozenset()
     """The `name_key` of each cell in its header, by which a second file's header is found."""
 

@@ -33,7 +33,7 @@ class BackpropStepsRequest(hinge.ExampleRequest):
         return cost.Cost(seconds=3e-4)
 
 
-class Quantities(hinge.Parameters):
+class Quantities(hinge.HingeParameters):
     """A number for each node of the graph that the loss can be differentiated by."""
 
     z: float
@@ -45,7 +45,7 @@ class Quantities(hinge.Parameters):
     loss: float
 
 
-class Link(Model):
+class GraphEdge(Model):
     """One use of the node `source` in working out the node `target`."""
 
     source: str
@@ -60,20 +60,20 @@ class BackpropStepsResult(Model):
     values: Quantities
     gradients: Quantities
     """∂loss/∂node, by backpropagation."""
-    links: list[Link]
+    links: list[GraphEdge]
     activation_slope: float
-    estimates: hinge.Parameters
+    estimates: hinge.HingeParameters
     """(loss at θ + nudge − loss at θ − nudge) / (2 nudge)"""
     agrees: bool
     """Whether every estimate is within 0.01% of the gradient's largest entry (or of 1)."""
-    stepped: hinge.Parameters
+    stepped: hinge.HingeParameters
     """The parameters after one step of gradient descent."""
     stepped_loss: float
 
 
 def links(
     request: BackpropStepsRequest, h: float, activation_slope: float, gradients: Quantities
-) -> list[Link]:
+) -> list[GraphEdge]:
     """What each link of the graph multiplies by, and what it hands back."""
     slopes = {
         "loss": {"error": 1.0, "penalty": 1.0},
@@ -84,7 +84,9 @@ def links(
         "z": {"w": request.x, "b": 1.0},
     }
     return [
-        Link(source=source, target=target, slope=slope, share=slope * getattr(gradients, target))
+        GraphEdge(
+            source=source, target=target, slope=slope, share=slope * getattr(gradients, target)
+        )
         for target, sources in slopes.items()
         for source, slope in sources.items()
     ]
@@ -114,7 +116,7 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
     sgd(stepped, gradient.parameters, np.empty(0), request.learning_rate, 1)
     slope = ACTIVATIONS[request.activation].slope(z, h)
     gradients = Quantities(
-        **dict(hinge.Parameters.of(gradient.parameters)),
+        **dict(hinge.HingeParameters.of(gradient.parameters)),
         z=gradient.dense[0].bias.item(),  # ∂z/∂b = 1
         h=by_y.item() * request.v,
         y=by_y.item(),
@@ -135,9 +137,9 @@ def run(request: BackpropStepsRequest) -> BackpropStepsResult:
         gradients=gradients,
         links=links(request, h.item(), slope.item(), gradients),
         activation_slope=slope.item(),
-        estimates=hinge.Parameters.of(estimates),
+        estimates=hinge.HingeParameters.of(estimates),
         agrees=bool(np.abs(estimates - gradient.parameters).max() <= tolerance),
-        stepped=hinge.Parameters.of(stepped),
+        stepped=hinge.HingeParameters.of(stepped),
         stepped_loss=float(loss_at(stepped)),
     )
 

@@ -28,7 +28,7 @@ class ChainRuleRequest(hinge.ExampleRequest):
         return cost.Cost(seconds=3e-4)
 
 
-class Link(Model):
+class ChainLink(Model):
     name: Literal["w", "z", "h", "y", "error"]
     value: float
     """Before the nudge."""
@@ -42,7 +42,7 @@ class Link(Model):
 
 
 class ChainRuleResult(Model):
-    links: list[Link]
+    links: list[ChainLink]
     ratio: float | None
     """The change in the error over the nudge."""
     gradient: float
@@ -94,7 +94,8 @@ def run(request: ChainRuleRequest) -> ChainRuleResult:
     columns = zip(NAMES, before.tolist(), changes, ratios, slopes, graphs, strict=True)
     return ChainRuleResult(
         links=[
-            Link.model_validate(dict(zip(Link.model_fields, link, strict=True))) for link in columns
+            ChainLink.model_validate(dict(zip(ChainLink.model_fields, link, strict=True)))
+            for link in columns
         ],
         ratio=ratio(changes[-1], changes[0]),
         gradient=gradient.dense[0].weights.item() + 0,

@@ -10,12 +10,13 @@ from mlp_lab.engine.losses import mse, mse_gradient
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.optimizers import sgd
 from mlp_lab.engine.propagation import backward, forward, predict
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Progress, Running, Training
 from ..shared import fields, hinge
 from ..shared.fields import slider
+from ..shared.training import OptimizerSettings
 
 SOURCE = Network.by_hand([([[1]], [0.5], "relu"), ([[1.5]], [-1], "identity")])
 """The rule behind the points, before noise."""
@@ -23,18 +24,18 @@ EXTENT, TEST_POINTS = 2.0, 60
 SWEEP = np.linspace(-4, 4, 81).round(1)
 
 
-class FittingRequest(hinge.HingeRequest):
+class FittingRequest(hinge.HingeRequest, OptimizerSettings):
     """`w`, `b`, `v` and `c` are where training starts."""
 
     epochs: Annotated[int, slider("Epochs", 0, 100, 1, limits=(0, 2000))] = 100
     """With 0, the starting weights are scored as they are."""
+    optimizer: fields.Optimizer = "sgd"
     learning_rate: Annotated[float, slider("Learning rate", 1e-3, 2, log=True, limits=(0, 1e6))] = (
         0.1
     )
     points: Annotated[int, slider("Training points", 2, 40, 1, limits=(1, 200))] = 20
     batch_size: Annotated[int, slider("Batch size", 1, 40, 1, limits=(1, 200))] = 20
     noise: Annotated[float, slider("Noise", 0, 1, 0.05, limits=(0, 10))] = 0.35
-    seed: fields.Seed = 0
 
     def cost(self) -> cost.Cost:
         architecture, lower = SOURCE.architecture, "epochs or points"
@@ -46,7 +47,7 @@ class FittingRequest(hinge.HingeRequest):
         )
 
 
-class Scored(Model):
+class ScoredPoints(Model):
     x: list[float]
     targets: list[float]
     outputs: list[float]
@@ -57,11 +58,11 @@ class Scored(Model):
 
 
 class FittingResult(Training):
-    parameters: hinge.Parameters
-    gradient: hinge.Parameters
+    parameters: hinge.HingeParameters
+    gradient: hinge.HingeParameters
     """The slope of the training loss along each parameter."""
-    train: Scored
-    test: Scored
+    train: ScoredPoints
+    test: ScoredPoints
     epochs_run: int
     steps_run: int
     is_dead: bool
@@ -84,20 +85,23 @@ def run(request: FittingRequest) -> Running[FittingResult]:
     random = np.random.default_rng(request.seed)
     test_set = sample(TEST_POINTS, request.noise, random)
     training_set = sample(request.points, request.noise, random)
-    state = Run.start(request.network(), "sgd")
-    recipe = Recipe("mse", "sgd", request.learning_rate, request.batch_size, seed=request.seed)
+    state = request.start(request.network())
+    recipe = request.recipe("mse", request.batch_size)
     network = state.network
     visited = [network.parameters.copy()]
 
     def result() -> FittingResult:
-        path, parameters = network.like(np.array(visited)), hinge.Parameters.of(network.parameters)
+        path, parameters = (
+            network.like(np.array(visited)),
+            hinge.HingeParameters.of(network.parameters),
+        )
         corners = np.array(hinge.corners(parameters.w, parameters.b, hinge.LIMITS[1]), np.float64)
         trace, gradient = forward(network, training_set[0]), network.like(np.empty(4))
         backward(network, trace, mse_gradient(trace.outputs, training_set[1]), gradient)
         return FittingResult(
             **Training.ending(state.diverged_at),
             parameters=parameters,
-            gradient=hinge.Parameters.of(gradient.parameters),
+            gradient=hinge.HingeParameters.of(gradient.parameters),
             train=score(network, path, *training_set),
             test=score(network, path, *test_set),
             epochs_run=state.epoch,
@@ -114,9 +118,9 @@ def run(request: FittingRequest) -> Running[FittingResult]:
     return result()
 
 
-def score(network: Network, path: Network, inputs: Array, targets: Array) -> Scored:
+def score(network: Network, path: Network, inputs: Array, targets: Array) -> ScoredPoints:
     outputs = predict(network, inputs)
-    return Scored(
+    return ScoredPoints(
         x=inputs[:, 0].tolist(),
         targets=targets[:, 0].tolist(),
         outputs=outputs[:, 0].tolist(),

@@ -15,19 +15,20 @@ from mlp_lab.engine.losses import LOSSES
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import backward, forward, predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Progress, Request, Running, Training
 from ..shared import fields
 from ..shared.fields import Init, slider
-from ..shared.plane import Grid, Plane, Points
+from ..shared.plane import Plane, PlanePoints, ProbabilityMap
+from ..shared.training import LayerSettings
 
 POINTS, TEST_SHARE, BATCH_SIZE = 400, 0.5, 50
 RESOLUTION, MAPS = 25, 10  # Maps are made at the start and at up to MAPS later epochs.
 
 
-class DeepRaceRequest(Request):
+class DeepRaceRequest(Request, LayerSettings):
     starts: Annotated[list[Init], Field(min_length=1, max_length=8), Field(fail_fast=True)] = [
         Init(scheme="normal", std=0.01),
         Init(scheme="xavier"),
@@ -35,19 +36,20 @@ class DeepRaceRequest(Request):
         Init(scheme="normal", std=1),
     ]
     """One network is trained from each. Gaussian starts scale the same random draws."""
-    activation: fields.Activation = "relu"
     depth: Annotated[int, slider("Depth", 1, 40, 1, limits=(1, 100))] = 20
     """The number of hidden layers."""
     width: Annotated[int, slider("Width", 4, 64, 1, limits=(1, 128))] = 24
     dataset: fields.Toy = "circles"
     optimizer: fields.Optimizer = "sgd"
-    learning_rate: fields.LearningRate = 0.02
     epochs: fields.Epochs = 50
-    seed: fields.Seed = 0
+
+    @property
+    def hidden_layers(self) -> int:
+        return self.depth
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(2, [self.width] * self.depth, 1, self.activation)
+        return self.mlp(2, [self.width] * self.depth, 1)
 
     def cost(self) -> cost.Cost:
         count, lower = len(self.starts), "epochs, depth or width"
@@ -71,7 +73,7 @@ class Runner(Training):
     """At the start, then after each epoch."""
     train_loss: list[float | None]
     """Likewise. It is `null` where it overflows."""
-    maps: list[Grid]
+    maps: list[ProbabilityMap]
     """One for each of `map_epochs`."""
 
 
@@ -79,7 +81,7 @@ class DeepRaceResult(Training):
     runners: list[Runner]
     epochs_run: int
     map_epochs: list[int]
-    points: Points
+    points: PlanePoints
 
 
 class Score(NamedTuple):
@@ -96,10 +98,8 @@ def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
         initialize(request.architecture, each.build(), np.random.default_rng([request.seed, 0, 1]))
         for each in request.starts
     ]
-    state = Run.start(stack(starts), request.optimizer)
-    recipe = Recipe(
-        plane.loss, request.optimizer, request.learning_rate, BATCH_SIZE, seed=request.seed
-    )
+    state = request.start(stack(starts))
+    recipe = request.recipe(plane.loss, BATCH_SIZE)
     gradients = [first_gradient(plane, start) for start in starts]
     scores, maps = [score(plane, state.network)], {0: draw_maps(plane, state.network)}
 
@@ -160,13 +160,13 @@ def score(plane: Plane, stacked: Network) -> list[Score]:
 
 
 @np.errstate(all="ignore")
-def draw_maps(plane: Plane, stacked: Network) -> list[Grid]:
+def draw_maps(plane: Plane, stacked: Network) -> list[ProbabilityMap]:
     """Where a logit is not a number, the network has no opinion, and the map says one half."""
     x, y = np.linspace(plane.bounds[0], plane.bounds[1], RESOLUTION).T
     logits = predict(stacked, plane.standardized(grid_places(x, y)))
     shares = sigmoid(np.nan_to_num(logits).astype(np.float64)).round(3)
     return [
-        Grid(x=x.tolist(), y=y.tolist(), probability=each.tolist())
+        ProbabilityMap(x=x.tolist(), y=y.tolist(), probability=each.tolist())
         for each in shares.reshape(-1, RESOLUTION, RESOLUTION)
     ]
 

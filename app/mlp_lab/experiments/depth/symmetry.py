@@ -9,14 +9,14 @@ from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
-from mlp_lab.engine.training import Recipe, Run
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Progress, Request, Running, Training
 from ..shared import fields, listings
 from ..shared.fields import slider
 from ..shared.networks import NetworkSpec
-from ..shared.plane import Grid, Plane, Points
+from ..shared.plane import Plane, PlanePoints, ProbabilityMap
+from ..shared.training import LayerSettings
 
 UNITS, POINTS, TEST_SHARE, RESOLUTION = 4, 400, 0.5, 41
 PATH_POINTS = 100
@@ -27,7 +27,7 @@ Pair: TypeAlias = Annotated[
 ]
 
 
-class SymmetryRequest(Request):
+class SymmetryRequest(Request, LayerSettings):
     incoming: Annotated[list[Pair], Field(min_length=UNITS, max_length=UNITS)] = [
         [0.5, 0.5]
     ] * UNITS
@@ -36,17 +36,15 @@ class SymmetryRequest(Request):
     """The starting weight from every hidden unit to the output."""
     jitter: Annotated[float, slider("Random jitter", 0, 1, 0.01, limits=(0, 100))] = 0
     """The standard deviation of the noise added to each starting weight."""
-    drop: fields.Drop = 0
     activation: fields.Activation = "tanh"
     dataset: fields.Toy = "circles"
     learning_rate: fields.LearningRate = 0.05
-    """Adam's. Each epoch is one step on all the training points."""
     epochs: fields.Epochs = 300
-    seed: fields.Seed = 0
+    """Each is one step on all the training points."""
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(2, [UNITS], 1, self.activation, self.drop)
+        return self.mlp(2, [UNITS], 1)
 
     def cost(self) -> cost.Cost:
         training = cost.training(self.architecture, POINTS, POINTS, self.epochs, "epochs")
@@ -64,9 +62,9 @@ class SymmetryResult(Training):
     """The units, counted from 0, gathered into sets of copies at the end."""
     largest_gap: float
     """The most that any two units differ in a weight or a bias at the end."""
-    grid: Grid
+    grid: ProbabilityMap
     test_accuracy: float
-    points: Points
+    points: PlanePoints
 
 
 def run(request: SymmetryRequest) -> Running[SymmetryResult]:
@@ -76,8 +74,8 @@ def run(request: SymmetryRequest) -> Running[SymmetryResult]:
     start = Network.zeros(request.architecture)
     start.dense[0].weights[:], start.dense[1].weights[:] = request.incoming, request.outgoing
     start.weights += random.normal(0, request.jitter, start.weights.shape)
-    state = Run.start(start, "adam")
-    recipe = Recipe(plane.loss, "adam", request.learning_rate, POINTS, seed=request.seed)
+    state = request.start(start)
+    recipe = request.recipe(plane.loss, POINTS)
     visited = {0: start.dense[0].weights}
 
     def result() -> SymmetryResult:

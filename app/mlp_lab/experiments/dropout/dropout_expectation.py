@@ -77,7 +77,7 @@ class DropoutExpectationRequest(Request):
         return cost.Cost(seconds + 30 * cost.ELEMENT * outputs, 48 * outputs, "samples")
 
 
-class Histogram(Model):
+class OutputHistogram(Model):
     edges: list[float]
     counts: list[int]
 
@@ -103,7 +103,7 @@ class DropoutExpectationResult(Model):
     exact_mean: list[float] | None
     """The mean over every possible mask. It is known for up to 12 hidden units, and wherever
     nothing nonlinear follows a dropout. Otherwise it is `null`."""
-    histogram: Histogram
+    histogram: OutputHistogram
     """Of the first output, as is `running`."""
     running: RunningMean
     clean_hidden: list[list[float]]
@@ -194,10 +194,10 @@ def exact_mean(
     return chances @ ACTIVATIONS[request.after].value(outputs)
 
 
-def histogram(values: Array) -> Histogram:
+def histogram(values: Array) -> OutputHistogram:
     margin = max(np.ptp(values) / 100, np.abs(values).max() / 1e6, 1e-6)
     counts, edges = np.histogram(values, BINS, (values.min() - margin, values.max() + margin))
-    return Histogram(edges=edges.tolist(), counts=counts.tolist())
+    return OutputHistogram(edges=edges.tolist(), counts=counts.tolist())
 
 
 def running_mean(values: Array) -> RunningMean:

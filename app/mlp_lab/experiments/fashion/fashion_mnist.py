@@ -1,9 +1,9 @@
 """An MLP learns to name clothes, beside softmax regression trained in the same way."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mlp_lab.data import fashion
 from mlp_lab.engine.losses import cross_entropy, log_softmax
@@ -12,17 +12,17 @@ from mlp_lab.engine.training import steps
 from ..contract import cost
 from ..contract.experiment import Experiment, Progress, Request, Running
 from ..shared import fields, images, listings
-from .guesses import Garment, Guesses, class_averages, garments, guesses
-from .image_fit import Center, Cosine, Epochs, ImageFit, Scores, Settings, accuracy
+from .guesses import ClassPictures, Guesses, class_averages, class_pictures, guesses
+from .image_fit import Center, Cosine, Epochs, FashionSettings, ImageFit, ImageScores, accuracy
 
 PresetName: TypeAlias = Literal["softmax", "scratch", "dropout", "tuned"]
 
 PYTORCH = fields.Init(scheme="pytorch")
-PRESETS: dict[PresetName, Settings] = {
-    "softmax": Settings(hidden=[]),
-    "scratch": Settings(hidden=[256]),
-    "dropout": Settings(hidden=[256, 256], drop=0.5, init=PYTORCH),
-    "tuned": Settings(
+PRESETS: dict[PresetName, FashionSettings] = {
+    "softmax": FashionSettings(hidden=[]),
+    "scratch": FashionSettings(hidden=[256]),
+    "dropout": FashionSettings(hidden=[256, 256], drop=0.5, init=PYTORCH),
+    "tuned": FashionSettings(
         hidden=[256],
         drop=0.2,
         init=PYTORCH,
@@ -34,7 +34,7 @@ PRESETS: dict[PresetName, Settings] = {
     ),
 }
 PRESET_VALUES: dict[str, Any] = {
-    name: settings.model_dump(exclude={"init"}) for name, settings in PRESETS.items()
+    name: settings.model_dump(exclude={"seed"}) for name, settings in PRESETS.items()
 }
 VALIDATION_SHARE = 0.1  # The last tenth of the training images is never trained on.
 FULL_SET_CORES = 2  # that the estimate of a run on the full set counts on
@@ -49,25 +49,37 @@ class FashionRequest(Request):
     """`scratch` and `dropout` are the two models of *Dive into Deep Learning*, chapter 5."""
     data: images.ImageSet = "sample"
     hidden: fields.Hidden | None = None
-    drop: fields.Drop | None = None
+    activation: fields.Activation | None = None
+    init: fields.Init | None = None
+    drop: fields.DropByLayer | None = None
     optimizer: fields.Optimizer | None = None
     learning_rate: fields.LearningRate | None = None
+    weight_decay: fields.WeightDecay | None = None
     cosine_decay: Cosine | None = None
     center: Center | None = None
     batch_size: fields.BatchSize | None = None
     epochs: Epochs | None = None
     seed: fields.Seed = 0
 
+    @model_validator(mode="after")
+    def _drop_fits_the_layers(self) -> Self:
+        fields.require_drop_fits(self.settings.drop, self.settings.hidden_layers)
+        return self
+
     @property
-    def settings(self) -> Settings:
-        changes = self.model_dump(exclude={"preset", "data", "seed"}, exclude_none=True)
+    def settings(self) -> FashionSettings:
+        changes = {
+            name: value
+            for name, value in self
+            if name in FashionSettings.model_fields and value is not None
+        }
         return PRESETS[self.preset].model_copy(update=changes)
 
     @property
-    def contenders(self) -> list[Settings]:
+    def contenders(self) -> list[FashionSettings]:
         """The network, then its baseline, unless it is its own."""
         settings = self.settings
-        baseline = settings.model_copy(update={"hidden": []})
+        baseline = settings.model_copy(update={"hidden": [], "drop": 0})
         return [settings, baseline] if settings.hidden else [settings]
 
     @property
@@ -87,28 +99,28 @@ class FashionRequest(Request):
         return replace(total, seconds=total.seconds / cores)
 
 
-class Snapshot(Scores):
+class FashionPreview(ImageScores):
     """All that may be looked at while tuning. A preview is one of these."""
 
     data: fashion.SetName
-    settings: Settings
+    settings: FashionSettings
     """The preset's, with the request's changes."""
     train_size: int
     validation_size: int
     test_size: int
-    baseline: Scores
+    baseline: ImageScores
     """Softmax regression: the same settings, with no hidden layer."""
     guesses: Guesses
-    classes: list[Garment]
+    classes: list[ClassPictures]
 
 
-class FashionResult(Snapshot):
+class FashionResult(FashionPreview):
     test_accuracy: float
     baseline_test_accuracy: float
 
 
 def run(request: FashionRequest) -> Running[FashionResult]:
-    """Train a ReLU network on Fashion-MNIST, beside softmax regression.
+    """Train a network on Fashion-MNIST, beside softmax regression.
 
     Both are scored after each epoch on validation images, and once at the end on the test images.
     """
@@ -116,11 +128,11 @@ def run(request: FashionRequest) -> Running[FashionResult]:
     labeled, test = images.load("train", request.data), images.load("test", request.data)
     train, validation = labeled[:train_size], labeled[train_size:]
     averages = class_averages(validation)
-    fits = [ImageFit(each, train, validation, request.seed) for each in request.contenders]
+    fits = [ImageFit(each, train, validation) for each in request.contenders]
     fit, baseline = fits[0], fits[-1]
 
-    def snapshot() -> Snapshot:
-        return Snapshot(
+    def snapshot() -> FashionPreview:
+        return FashionPreview(
             **dict(fit.scores()),
             data=request.data,
             settings=settings,
@@ -129,7 +141,7 @@ def run(request: FashionRequest) -> Running[FashionResult]:
             test_size=test_size,
             baseline=baseline.scores(),
             guesses=guesses(fit.validation_logits, validation, train_size),
-            classes=garments(fit.run.network, averages),
+            classes=class_pictures(fit.run.network, averages),
         )
 
     for _ in range(settings.epochs):

@@ -45,7 +45,7 @@ class Unit(Model):
     """Its 784 fitted weights as signed bytes in base64, scaled so that the largest is ±127."""
 
 
-class Garment(Model):
+class ClassPictures(Model):
     name: str
     average: str
     """The mean validation image of this class."""
@@ -99,7 +99,7 @@ def favorites(response: Array) -> list[list[int]]:
     return chosen
 
 
-def garments(network: Network, averages: Array) -> list[Garment]:
+def class_pictures(network: Network, averages: Array) -> list[ClassPictures]:
     """Each class beside the units whose preactivation it raises most above their average."""
     weights = network.dense[0].weights
     if len(network.dense) > 1:
@@ -112,6 +112,6 @@ def garments(network: Network, averages: Array) -> list[Garment]:
         return [Unit(index=index, picture=picture) for index, picture in drawn]
 
     return [
-        Garment(name=CLASSES[label], average=average, units=units(chosen[label]))
+        ClassPictures(name=CLASSES[label], average=average, units=units(chosen[label]))
         for label, average in enumerate(pictures(np.rint(averages).astype(np.uint8)))
     ]

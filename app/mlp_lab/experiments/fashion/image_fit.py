@@ -11,14 +11,13 @@ from mlp_lab.data.fashion import CLASSES, PIXELS, Images, brightness
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train_epoch_in_parts
-from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.losses import cross_entropy
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe, Run
 
 from ..contract import cost
 from ..contract.experiment import Model, Training
 from ..shared import fields
+from ..shared.training import TrainingSettings
 
 SCORED_TRAINING_IMAGES = 2000
 SCORING_BATCH = 500
@@ -33,11 +32,10 @@ Cosine: TypeAlias = Annotated[
 ]
 
 
-class Settings(Model):
-    """A ReLU network, and how it is trained."""
+class FashionSettings(TrainingSettings):
+    """A network, and how it is trained."""
 
     hidden: fields.Hidden
-    drop: fields.Drop = 0
     init: fields.Init = fields.Init(scheme="normal", std=0.01)
     optimizer: fields.Optimizer = "sgd"
     learning_rate: fields.LearningRate = 0.1
@@ -47,8 +45,12 @@ class Settings(Model):
     epochs: Epochs = 10
 
     @property
+    def hidden_layers(self) -> int:
+        return len(self.hidden)
+
+    @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(PIXELS, self.hidden, len(CLASSES), "relu", self.drop)
+        return self.mlp(PIXELS, self.hidden, len(CLASSES))
 
     def cost(self, train_size: int, validation_size: int, test_size: int) -> cost.Cost:
         lower = "epochs or hidden, or raise batch_size"
@@ -69,7 +71,7 @@ class Curve(Model):
     """Cross-entropy."""
 
 
-class Scores(Training):
+class ImageScores(Training):
     parameter_count: int
     epochs_run: int
     steps_run: int
@@ -95,21 +97,17 @@ def preparation(train: Images, center: bool) -> Callable[[Array], Array]:
 
 
 class ImageFit:
-    def __init__(self, settings: Settings, train: Images, validation: Images, seed: int) -> None:
+    def __init__(self, settings: FashionSettings, train: Images, validation: Images) -> None:
         self.train, self.validation = train, validation
         self.prepare = preparation(train, settings.center)
-        self.recipe = Recipe(
+        self.recipe = settings.recipe(
             "cross_entropy",
-            settings.optimizer,
-            settings.learning_rate,
             settings.batch_size,
             cosine_epochs=settings.epochs if settings.cosine_decay else None,
-            seed=seed,
             prepare=self.prepare,
         )
-        random = np.random.default_rng(seed)
-        start = initialize(settings.architecture, settings.init.build(), random)
-        self.run = Run.start(start, settings.optimizer)
+        random = np.random.default_rng(settings.seed)
+        self.run = settings.start(settings.initialized(settings.architecture, random))
         self.steps_per_epoch = math.ceil(len(train) / settings.batch_size)
         self.train_curve, self.validation_curve = Curve(), Curve()
         self.score()
@@ -143,8 +141,8 @@ class ImageFit:
                 curve.accuracy.append(accuracy(logits, images))
                 curve.loss.append(round(float(cross_entropy(logits, images.labels)), 5))
 
-    def scores(self) -> Scores:
-        return Scores(
+    def scores(self) -> ImageScores:
+        return ImageScores(
             **Training.ending(self.run.diverged_at),
             parameter_count=self.run.network.architecture.parameter_count,
             epochs_run=self.run.epoch,

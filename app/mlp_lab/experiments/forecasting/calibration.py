@@ -13,7 +13,7 @@ from mlp_lab.engine.training import Recipe, Run
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Progress, Running, Training, Verdict
 from ..shared import fields
-from .examples import Examples
+from .examples import ForecastExamples
 from .learners import Ensemble, Scaler, outputs
 from .markets import FIRST_WINDOW, FirmsRequest, Interaction, handling
 from .windows import single_split
@@ -29,12 +29,10 @@ class CalibrationRequest(FirmsRequest):
     interaction: Interaction = 0.03
     """A made-up firm's next return is interaction·a·b + linear·a + noise of size 0.05."""
     width: Annotated[int, fields.slider("Hidden units", 1, 256, log=True, limits=(1, 1024))] = 64
-    learning_rate: fields.LearningRate = 0.01
-    """Adam's."""
     epochs: Annotated[int, fields.slider("Epochs", 2, 1000, log=True, limits=(1, 100_000))] = 200
 
     def learner(self) -> Ensemble:
-        return Ensemble((self.width,), 1, self.learning_rate, self.epochs, seed=self.seed)
+        return Ensemble(self, [self.width], 1, self.epochs)
 
     def cost(self) -> cost.Cost:
         rows, cells = self.firms * FIRST_WINDOW, self.firms * self.months
@@ -66,7 +64,7 @@ class ByHand(Model):
     said: list[float]
 
 
-class Snapshot(Model):
+class CalibrationAtEpoch(Model):
     epoch: int
     raw: Reliability
     recalibrated: Reliability
@@ -77,7 +75,7 @@ class Snapshot(Model):
 
 
 class CalibrationResult(Training):
-    snapshots: list[Snapshot]
+    snapshots: list[CalibrationAtEpoch]
     base_brier: float
     """The score for always saying how often firms rose in the training months."""
     test_size: int
@@ -86,21 +84,21 @@ class CalibrationResult(Training):
 
 def run(request: CalibrationRequest) -> Running[CalibrationResult]:
     """Forecast the chance that a made-up firm rises, then recalibrate it on held-out months."""
-    examples = Examples.of(request.made_up(request.seed))
+    examples = ForecastExamples.of(request.made_up(request.seed))
     split, learner = single_split(examples, FIRST_WINDOW), request.learner()
     inputs = Scaler.fit(examples.inputs[split.train])(examples.inputs)
     rose = (examples.actual > 0).astype(np.float32)
     base_brier = float(np.mean((rose[split.train].mean() - rose[split.test]) ** 2))
     state = learner.start(request.feature_count)
-    snapshots: list[Snapshot] = []
+    snapshots: list[CalibrationAtEpoch] = []
 
-    def snapshot() -> Snapshot:
+    def snapshot() -> CalibrationAtEpoch:
         held_out, later = (
             outputs(state.network, inputs[rows])[0].astype(np.float64)
             for rows in (split.validation, split.test)
         )
         slope, intercept = platt(held_out, rose[split.validation])
-        return Snapshot(
+        return CalibrationAtEpoch(
             epoch=state.epoch,
             raw=reliability(sigmoid(later), rose[split.test]),
             recalibrated=reliability(sigmoid(slope * later + intercept), rose[split.test]),
@@ -167,7 +165,7 @@ def by_hand(logits: Array, outcomes: Array) -> list[ByHand]:
     ]
 
 
-def judge(last: Snapshot, base_brier: float) -> Verdict:
+def judge(last: CalibrationAtEpoch, base_brier: float) -> Verdict:
     reason = (
         f"After epoch {last.epoch}, recalibration takes the Brier score from {last.raw.brier:.3f} "
         f"to {last.recalibrated.brier:.3f}. Always saying the base rate scores {base_brier:.3f}."

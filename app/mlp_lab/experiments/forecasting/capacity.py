@@ -12,10 +12,10 @@ from mlp_lab.engine.network import Network
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Running, Training, Verdict
 from ..shared import fields, words
-from .examples import FEATURES, Examples
+from .examples import FEATURES, ForecastExamples
 from .learners import Ensemble
 from .markets import FIRST_WINDOW, Firms, FirmsRequest, handling
-from .procedure import Fit, fit
+from .procedure import WindowFit, fit
 from .progress import part, reported
 from .scores import percent, r_squared
 from .windows import single_split
@@ -34,12 +34,10 @@ class CapacityRequest(FirmsRequest):
         Field(fail_fast=True),
     ] = [1, 2, 4, 8, 16, 32, 64, 128, 256]
     """One network is trained for each, on the first ten years."""
-    learning_rate: fields.LearningRate = 0.01
-    """Adam's."""
     epochs: fields.Epochs = 60
 
     def learner(self, width: int) -> Ensemble:
-        return Ensemble((width,), 1, self.learning_rate, self.epochs, self.epochs + 1, self.seed)
+        return Ensemble(self, [width], 1, self.epochs, patience=self.epochs + 1)
 
     def cost(self) -> cost.Cost:
         total = handling(self.firms * self.months, self.feature_count, "firms or months")
@@ -49,7 +47,7 @@ class CapacityRequest(FirmsRequest):
         return total
 
 
-class Scored(Model):
+class ForecastScores(Model):
     train_r2: float
     test_r2: float
     """On the months after the first ten years."""
@@ -60,17 +58,17 @@ class Scored(Model):
     """Forecasts with b by row and a by column. Each takes its other inputs from a test row."""
 
 
-class Size(Model):
+class WidthScores(Model):
     width: int
     parameter_count: int
-    last: Scored
+    last: ForecastScores
     """After the last epoch."""
-    stopped: Scored
+    stopped: ForecastScores
     """At the epoch that did best on the validation months."""
 
 
 class CapacityResult(Training):
-    sizes: list[Size]
+    sizes: list[WidthScores]
     true_r2: float
     """What the true expected returns score on the test months."""
     places: list[float]
@@ -86,7 +84,7 @@ class CapacityResult(Training):
 def run(request: CapacityRequest) -> Running[CapacityResult]:
     """Fit networks of many widths to made-up firms' past, and score them on the years after."""
     panel = request.made_up(request.seed)
-    examples = Examples.of(panel)
+    examples = ForecastExamples.of(panel)
     split = single_split(examples, FIRST_WINDOW)
     parts, widths = (split.train, split.test), sorted(set(request.widths))
     train_actual, test_actual = (examples.actual[rows] for rows in parts)
@@ -94,12 +92,12 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
     true_r2 = r_squared(test_actual, panel.expected[FIRST_WINDOW:].ravel())
     a, b = np.meshgrid(PLACES, PLACES)
     mapped = placed_at(a, b, examples.inputs[split.test], request.seed)
-    sizes: list[Size] = []
+    sizes: list[WidthScores] = []
     step = None
 
-    def score(fitted: Fit, network: Network) -> Scored:
+    def score(fitted: WindowFit, network: Network) -> ForecastScores:
         past, later = (fitted.members(examples.inputs[rows], network)[0] for rows in parts)
-        return Scored(
+        return ForecastScores(
             train_r2=r_squared(train_actual, past),
             test_r2=r_squared(test_actual, later),
             train_forecasts=sample(past),
@@ -127,7 +125,7 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
         fitted = yield from reported(fitting, result if 0 < index <= PREVIEWED_WIDTHS else None)
         step = step or fitted.diverged_at
         sizes.append(
-            Size(
+            WidthScores(
                 width=width,
                 parameter_count=fitted.run.network.architecture.parameter_count,
                 last=score(fitted, fitted.run.network),
@@ -149,7 +147,7 @@ def sample(values: Array) -> list[float]:
     return values[evenly].round(3).tolist()
 
 
-def judge(sizes: list[Size]) -> Verdict:
+def judge(sizes: list[WidthScores]) -> Verdict:
     best, wide = max(sizes, key=lambda size: size.last.test_r2), sizes[-1]
     reason = (
         f"With {words.count(wide.width, 'unit')}, R² is {percent(wide.last.train_r2, 1)} on the "

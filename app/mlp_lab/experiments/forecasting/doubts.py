@@ -19,7 +19,7 @@ from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import Model
-from .examples import FEATURES, Examples
+from .examples import FEATURES, ForecastExamples
 from .scores import advantage, percent, r_squared
 
 ABSURD_R2 = 0.4
@@ -65,7 +65,7 @@ def shape_of_returns(returns: Array) -> Shape:
 @dataclass(frozen=True, slots=True)
 class Audit:
     panel: Panel
-    examples: Examples
+    examples: ForecastExamples
     rows: Array  # the examples that were scored
     forecasts: Mapping[str, Array]  # by model, for every example
 

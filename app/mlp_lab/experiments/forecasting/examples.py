@@ -18,7 +18,7 @@ FEATURES = [
 
 
 @dataclass(frozen=True, slots=True)
-class Examples:
+class ForecastExamples:
     """A row for each forecast that could have been made, in order of date and then of asset."""
 
     date: Array  # the index of the date whose return is forecast
@@ -29,7 +29,7 @@ class Examples:
     is_held: Array  # whether the asset was closed at the date before, so could not be traded then
 
     @classmethod
-    def of(cls, panel: Panel, memory: int | None = None) -> "Examples":
+    def of(cls, panel: Panel, memory: int | None = None) -> "ForecastExamples":
         """`memory` limits the historical mean to that many dates, as a rolling window does."""
         returns = panel.returns
         is_known = np.isfinite(returns)

@@ -12,7 +12,7 @@ from mlp_lab.engine.arrays import Array
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Running, Training, Verdict
 from ..shared import fields
-from .examples import FEATURES, Examples, trailing_mean
+from .examples import FEATURES, ForecastExamples, trailing_mean
 from .learners import Ensemble
 from .markets import (
     FIRST_WINDOW,
@@ -28,13 +28,12 @@ from .procedure import walk_forward
 from .progress import part, reported
 from .scores import percent, r_squared
 from .trading import trade
-from .windows import VALIDATION_SHARE, Split, single_split
+from .windows import VALIDATION_SHARE, WindowRows, single_split
 
 Mistake: TypeAlias = Literal[
     "none", "future_feature", "scaled_on_all", "shuffled_folds", "best_of_many", "no_costs"
 ]
 
-LEARNER = Ensemble(hidden=(32,), members=3, epochs=20, patience=3, may_stay_untrained=False)
 CLEAR_GAIN = 0.01  # in R²
 
 
@@ -54,13 +53,19 @@ class LeaksRequest(FirmsRequest):
     """How many networks `best_of_many` picks from."""
     cost_bps: CostInBasisPoints = 20
 
+    def learner(self, seed: int = 0) -> Ensemble:
+        settings = self.model_copy(update={"seed": seed})
+        return Ensemble(settings, [32], members=3, epochs=20, patience=3, may_stay_untrained=False)
+
     def world_seeds(self) -> list[int]:
         return [(100 * self.seed + world) % 2**53 for world in range(self.worlds)]
 
     def cost(self) -> cost.Cost:
         cells, lower = self.firms * self.months, "worlds, firms, months or candidates"
-        many = replace(LEARNER, members=self.candidates).cost(self.feature_count, cells // 2, lower)
-        one = LEARNER.cost(self.feature_count, cells // 2, lower)
+        many = replace(self.learner(), members=self.candidates).cost(
+            self.feature_count, cells // 2, lower
+        )
+        one = self.learner().cost(self.feature_count, cells // 2, lower)
         shared = many + handling(cells, self.feature_count, lower)
         each = shared.seconds + 5 * one.seconds + 1e-7 * cells * self.candidates
         memory = shared.bytes + one.bytes + 30 * cells * self.candidates
@@ -97,7 +102,7 @@ def backtests(
     panel: Panel, request: LeaksRequest, seed: int
 ) -> Generator[float, None, dict[Mistake, Backtest]]:
     """The honest procedure, and each way to spoil it. All are scored on the same rows."""
-    examples, learner = Examples.of(panel), replace(LEARNER, seed=seed)
+    examples, learner = ForecastExamples.of(panel), request.learner(seed)
     split, every_row = single_split(examples, FIRST_WINDOW), np.arange(len(examples.date))
 
     honest = yield from part(walk_forward(examples, [split], learner), 0, 0.1)
@@ -127,7 +132,7 @@ def backtests(
     }
 
 
-def one_month_late(examples: Examples, panel: Panel) -> Examples:
+def one_month_late(examples: ForecastExamples, panel: Panel) -> ForecastExamples:
     """Off by one: the twelve-month mean ends with the very month that is to be forecast."""
     inputs = examples.inputs.copy()
     late = trailing_mean(panel.returns, 12)[examples.date, examples.asset]
@@ -135,11 +140,13 @@ def one_month_late(examples: Examples, panel: Panel) -> Examples:
     return replace(examples, inputs=inputs)
 
 
-def shuffled_folds(examples: Examples, seed: int) -> list[Split]:
+def shuffled_folds(examples: ForecastExamples, seed: int) -> list[WindowRows]:
     """Deal the rows into two halves, whatever their dates. Each half forecasts the other."""
     order = np.random.default_rng((seed, 2)).permutation(len(examples.date))
     halves, held = np.array_split(order, 2), round(VALIDATION_SHARE * len(order) / 2)
-    return [Split(own[held:], own[:held], np.sort(other)) for own, other in (halves, halves[::-1])]
+    return [
+        WindowRows(own[held:], own[:held], np.sort(other)) for own, other in (halves, halves[::-1])
+    ]
 
 
 def run(request: LeaksRequest) -> Running[LeaksResult]:

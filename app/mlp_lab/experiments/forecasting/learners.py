@@ -1,6 +1,6 @@
 """The ridge regression and the MLP. Both learn from one set of rows, and choose on another."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,6 @@ from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
 from mlp_lab.engine.epochs import train_epoch_in_parts
-from mlp_lab.engine.initialization import Initialization
 from mlp_lab.engine.least_squares import least_squares
 from mlp_lab.engine.losses import LossName, mse
 from mlp_lab.engine.network import Network
@@ -19,6 +18,7 @@ from mlp_lab.engine.training import Recipe, Run
 
 from ..contract import cost
 from ..shared import ensembles
+from ..shared.training import TrainingSettings
 
 CLIP = 5  # standard deviations
 RIDGES = np.logspace(-4, 4, 17)  # for each training row
@@ -65,25 +65,27 @@ def fit_ridge(training: Rows, validation: Rows) -> Array:
 class Ensemble:
     """Networks that differ in their random start, trained as one stack."""
 
-    hidden: tuple[int, ...] = (16,)
-    members: int = 5
-    learning_rate: float = 0.01
-    epochs: int = 40
+    settings: TrainingSettings
+    hidden: Sequence[int]
+    members: int
+    epochs: int
     patience: int = 5
-    seed: int = 0
     may_stay_untrained: bool = True  # if no epoch beats its start on the validation rows
 
     def architecture(self, features: int) -> Architecture:
-        return Architecture.mlp(features, self.hidden, 1, "relu")
+        return self.settings.mlp(features, self.hidden, 1)
 
     def start(self, features: int) -> Run:
-        random, architecture = np.random.default_rng((self.seed, 1)), self.architecture(features)
-        run = ensembles.start(architecture, Initialization("pytorch"), self.members, random)
+        random, architecture = (
+            np.random.default_rng((self.settings.seed, 1)),
+            self.architecture(features),
+        )
+        run = ensembles.start(self.settings, architecture, self.members, random)
         # Each starts by forecasting the mean, so early stopping can decide that it found nothing.
         last = run.network.dense[-1]
         last.weights[:] = last.bias[:] = 0
         # A network trains a quarter faster by itself than as a stack of one.
-        return run if self.members > 1 else Run.start(member(run.network, 0), "adam")
+        return run if self.members > 1 else self.settings.start(member(run.network, 0))
 
     @property
     def rows_at_once(self) -> int:
@@ -104,7 +106,7 @@ class Ensemble:
         return [slice(start, start + size) for start in range(0, rows, size)]
 
     def recipe(self, rows: int, loss: LossName = "mse") -> Recipe:
-        return Recipe(loss, "adam", self.learning_rate, self.batch_size(rows), seed=self.seed)
+        return self.settings.recipe(loss, self.batch_size(rows))
 
     def fit(
         self, training: Rows, validation: Rows

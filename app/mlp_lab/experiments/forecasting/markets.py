@@ -1,4 +1,4 @@
-"""The request fields that choose a built-in panel."""
+"""The request fields that choose a built-in panel, and how to train on it."""
 
 from typing import Annotated, TypeAlias
 
@@ -10,6 +10,7 @@ from mlp_lab.data.markets.panel import Panel
 from ..contract import cost
 from ..contract.experiment import Request
 from ..shared import fields
+from ..shared.training import TrainingSettings
 from .examples import FEATURES
 
 FIRST_WINDOW = 120  # months
@@ -27,7 +28,7 @@ CostInBasisPoints: TypeAlias = Annotated[
 ]
 
 
-class FirmsRequest(Request):
+class FirmsRequest(Request, TrainingSettings):
     interaction: Interaction = 0.015
     """A made-up firm's next return is interaction·a·b + linear·a + noise of size 0.05."""
     linear: Annotated[
@@ -39,7 +40,7 @@ class FirmsRequest(Request):
     """How many further inputs all made-up firms share. They forecast nothing."""
     firms: Firms = 40
     months: Annotated[int, fields.slider("Months", 180, 600, 12, limits=(150, 1200))] = 240
-    seed: fields.Seed = 0
+    learning_rate: fields.LearningRate = 0.01
 
     @property
     def feature_count(self) -> int:

@@ -11,14 +11,14 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.training import Run
 
 from ..contract.experiment import Training
-from .examples import Examples
+from .examples import ForecastExamples
 from .learners import Ensemble, Rows, Scaler, fit_ridge, outputs_in_blocks
 from .progress import part
-from .windows import Split
+from .windows import WindowRows
 
 
 @dataclass(frozen=True, slots=True)
-class Fit:
+class WindowFit:
     """All that one window has learned."""
 
     input_scaler: Scaler
@@ -41,8 +41,8 @@ class Fit:
 
 
 def fit(
-    examples: Examples, split: Split, ensemble: Ensemble, scale_on: Array | None = None
-) -> Generator[float, None, Fit]:
+    examples: ForecastExamples, split: WindowRows, ensemble: Ensemble, scale_on: Array | None = None
+) -> Generator[float, None, WindowFit]:
     """Fit both learners. Only a deliberate leak gives `scale_on` other rows than the training's."""
     scale_on = split.train if scale_on is None else scale_on
     scale_inputs = Scaler.fit(examples.inputs[scale_on])
@@ -52,7 +52,7 @@ def fit(
         for rows in (split.train, split.validation)
     )
     run, stopping = yield from ensemble.fit(training, validation)
-    return Fit(scale_inputs, scale_returns, fit_ridge(training, validation), run, stopping)
+    return WindowFit(scale_inputs, scale_returns, fit_ridge(training, validation), run, stopping)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +61,10 @@ class Forecasts:
 
     linear: Array
     members: Array  # (members, rows)
-    fits: list[Fit]
+    fits: list[WindowFit]
 
     @classmethod
-    def none_yet(cls, examples: Examples, ensemble: Ensemble) -> "Forecasts":
+    def none_yet(cls, examples: ForecastExamples, ensemble: Ensemble) -> "Forecasts":
         count = len(examples.date)
         return cls(np.full(count, np.nan), np.full((ensemble.members, count), np.nan), [])
 
@@ -78,8 +78,8 @@ class Forecasts:
 
 
 def walk_forward(
-    examples: Examples,
-    splits: Sequence[Split],
+    examples: ForecastExamples,
+    splits: Sequence[WindowRows],
     ensemble: Ensemble,
     scale_on: Array | None = None,
     into: Forecasts | None = None,

@@ -10,7 +10,7 @@ from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import Model, Training
 from .doubts import Audit, Doubt, Move, largest_returns
-from .examples import FEATURES, Examples
+from .examples import FEATURES, ForecastExamples
 from .procedure import Forecasts
 from .scores import Advantage, advantage, percent, r_squared
 from .trading import Ledger, Rule, buy_and_hold, trade
@@ -21,7 +21,7 @@ T = TypeVar("T")
 BASELINES = {"mean": "the historical mean", "linear": "the ridge regression"}
 
 
-class Three(Model, Generic[T]):
+class ByModel(Model, Generic[T]):
     mean: T
     """Each asset's historical mean."""
     linear: T
@@ -34,7 +34,7 @@ class Advantages(Model):
     linear: Advantage
 
 
-class Record(Model):
+class TradingRecord(Model):
     """Trading on one model's forecasts. Returns are shares of a fixed capital."""
 
     gross: list[float]
@@ -53,7 +53,7 @@ class Record(Model):
     """The cost that takes all the profit. Null if there is no profit to take."""
 
     @classmethod
-    def of(cls, ledger: Ledger, cost_bps: float, per_year: float) -> "Record":
+    def of(cls, ledger: Ledger, cost_bps: float, per_year: float) -> "TradingRecord":
         return cls(
             gross=ledger.gross.round(8).tolist(),
             traded=ledger.turnover.round(6).tolist(),
@@ -66,12 +66,12 @@ class Record(Model):
         )
 
 
-class Records(Three[Record]):
-    buy_and_hold: Record
+class TradingRecords(ByModel[TradingRecord]):
+    buy_and_hold: TradingRecord
     """Equal amounts of the assets at the first forecast, never traded again."""
 
 
-class Dates(Model):
+class WindowDates(Model):
     """One fit's window."""
 
     train_start: str
@@ -79,7 +79,7 @@ class Dates(Model):
     test_start: str
     test_end: str
     """The last date that it forecasts."""
-    r2: Three[float] | None
+    r2: ByModel[float] | None
     """On its test dates. Null while it has yet to be fitted, or if they hold no return."""
 
 
@@ -103,7 +103,7 @@ class ExampleRows(Model):
     """Whether `actual` is left out of training and validation, though it is scored."""
 
 
-class Report(Training):
+class ForecastReport(Training):
     verdict: Literal["beats_baseline", "no_evidence"]
     """`beats_baseline` only if both intervals of `advantage` lie above zero, without `doubts`."""
     reason: str
@@ -113,26 +113,26 @@ class Report(Training):
     """Of the whole history, up or down. Faults in the data often show here."""
     complete: bool
     """False only in a progress line's preview."""
-    r2: Three[float]
+    r2: ByModel[float]
     """Out of sample, against a forecast of zero, as fractions."""
     true_r2: float | None
     """What the true expected returns score, for made-up firms."""
     advantage: Advantages
     positions: Rule
-    trading: Records
+    trading: TradingRecords
     periods_per_year: float
     """On the dates that are forecast."""
     assets: int
     features: list[str]
     forecast_count: int
     dates: list[str]
-    windows: list[Dates]
+    windows: list[WindowDates]
 
 
 @dataclass(frozen=True, slots=True)
 class Study:
     panel: Panel
-    examples: Examples
+    examples: ForecastExamples
     windows: list[Window]
     forecasts: Forecasts
 
@@ -156,20 +156,20 @@ class Study:
         done = len(self.forecasts.fits)
         return done > 0 and bool(np.diff(self.examples.date[self.tested()]).any())
 
-    def report(self, rule: Rule, cost_bps: float) -> Report:
+    def report(self, rule: Rule, cost_bps: float) -> ForecastReport:
         """Everything so far: it may be asked for before the last window is fitted."""
         panel, examples, rows, models = self.panel, self.examples, self.tested(), self.by_model()
         date, actual = examples.date[rows], examples.actual[rows]
         first, end = self.windows[0].test, self.end
         iso, per_year = panel.iso_dates(), periods_per_year(panel.dates[first - 1 :])
 
-        def r2(chosen: Array) -> Three[float]:
+        def r2(chosen: Array) -> ByModel[float]:
             truth = examples.actual[chosen]
-            return Three[float](**{key: r_squared(truth, models[key][chosen]) for key in models})
+            return ByModel[float](**{key: r_squared(truth, models[key][chosen]) for key in models})
 
-        def describe(window: Window) -> Dates:
+        def describe(window: Window) -> WindowDates:
             own = rows[(window.test <= date) & (date < window.end)]
-            return Dates(
+            return WindowDates(
                 train_start=iso[window.train],
                 validation_start=iso[window.validation],
                 test_start=iso[window.test],
@@ -181,7 +181,7 @@ class Study:
         ledgers = {key: trade(examples, each, returns, first, rule) for key, each in models.items()}
         sharpe = max(ledger.sharpe(0, per_year) for ledger in ledgers.values())
         ledgers["buy_and_hold"] = buy_and_hold(returns, first)
-        records = {key: Record.of(each, cost_bps, per_year) for key, each in ledgers.items()}
+        records = {key: TradingRecord.of(each, cost_bps, per_year) for key, each in ledgers.items()}
 
         scores, step = r2(rows), self.forecasts.diverged_at
         mlp = models["mlp"][rows]
@@ -193,7 +193,7 @@ class Study:
         is_trusted = is_complete and not step and not doubts
         wins = is_trusted and all(lead.low > 0 for lead in leads.values())
         truth = None if panel.expected is None else panel.expected[date, examples.asset[rows]]
-        return Report(
+        return ForecastReport(
             **Training.ending(step),
             verdict="beats_baseline" if wins else "no_evidence",
             reason=explain(scores, leads, step, doubts),
@@ -204,7 +204,7 @@ class Study:
             true_r2=None if truth is None else r_squared(actual, truth),
             advantage=Advantages(**leads),
             positions=rule,
-            trading=Records(**records),
+            trading=TradingRecords(**records),
             periods_per_year=per_year,
             assets=len(panel.assets),
             features=[*FEATURES, *panel.names],
@@ -233,7 +233,7 @@ class Study:
 
 
 def explain(
-    r2: Three[float], leads: dict[str, Advantage], step: int | None, doubts: list[Doubt]
+    r2: ByModel[float], leads: dict[str, Advantage], step: int | None, doubts: list[Doubt]
 ) -> str:
     if step:
         return f"Training blew up at step {step}. Try a lower learning rate."

@@ -9,7 +9,7 @@ import numpy as np
 from mlp_lab.data.markets.panel import WARM_UP
 from mlp_lab.engine.arrays import Array
 
-from .examples import Examples
+from .examples import ForecastExamples
 
 Rule: TypeAlias = Literal["long_short", "directional"]
 
@@ -63,7 +63,9 @@ class Ledger:
         return float(profit / self.turnover.sum() / BASIS_POINT) if profit > 0 else None
 
 
-def trade(examples: Examples, forecast: Array, returns: Array, first: int, rule: Rule) -> Ledger:
+def trade(
+    examples: ForecastExamples, forecast: Array, returns: Array, first: int, rule: Rule
+) -> Ledger:
     """Trade on a forecast for each row of `examples`, from the date `first` until `returns` end."""
     table, rows = np.full(returns.shape, np.nan), examples.between(first, len(returns))
     is_held = np.zeros(returns.shape, bool)

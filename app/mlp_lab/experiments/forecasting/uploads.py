@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlp_lab.data.markets.from_table import Reading, Unit, panel_of
+from mlp_lab.data.markets.from_table import PanelReading, Unit, panel_of
 from mlp_lab.data.markets.panel import Panel
 from mlp_lab.data.markets.roles import Role, Roles, Values
 from mlp_lab.data.tables import Corrections, UnreadableError
@@ -29,7 +29,7 @@ class FileRequest(Request):
 
 def read_panel(
     request: FileRequest, roles: Roles
-) -> Generator[Progress, None, tuple[Panel, Reading]]:
+) -> Generator[Progress, None, tuple[Panel, PanelReading]]:
     """`roles` takes each decision as it is made, so it holds some even after an `InputError`."""
     try:
         roles.choose(request.roles)

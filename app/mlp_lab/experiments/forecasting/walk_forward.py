@@ -6,22 +6,21 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mlp_lab.data.markets import french
-from mlp_lab.data.markets.from_table import Reading
+from mlp_lab.data.markets.from_table import PanelReading
 from mlp_lab.data.markets.panel import Panel, periods_per_year
 from mlp_lab.data.markets.roles import Roles
 from mlp_lab.data.markets.shapes import opening
-from mlp_lab.data.tables import Report as TableReport
-from mlp_lab.data.tables import write_csv
+from mlp_lab.data.tables import TableReport, write_csv
 
 from ..contract.cost import Cost, reply
 from ..contract.experiment import Experiment, InputError, Progress, Running, require_affordable
 from ..contract.uploads import read_upload
 from ..shared import fields
 from . import procedure
-from .examples import FEATURES, Examples
+from .examples import FEATURES, ForecastExamples
 from .learners import Ensemble
 from .markets import FIRST_WINDOW, CostInBasisPoints, FirmsRequest, Interaction, handling
-from .report import ExampleRows, Forecast, Report, Study
+from .report import ExampleRows, Forecast, ForecastReport, Study
 from .scores import advantage, margin
 from .trading import Ledger, Rule, positions
 from .uploads import FileRequest, read_panel
@@ -48,8 +47,6 @@ class WalkForwardRequest(FileRequest, FirmsRequest):
     """In dates. By default, a fifth of the length of the last window."""
     hidden: fields.Hidden = [16]
     ensemble: Annotated[int, fields.slider("Networks averaged", 1, 20, 1, limits=(1, 100))] = 5
-    learning_rate: fields.LearningRate = 0.01
-    """Adam's."""
     epochs: fields.Epochs = 40
     """At most. Each network keeps the epoch that did best on the validation dates."""
     positions: Annotated[Literal["auto", Rule], Field(title="Positions")] = "auto"
@@ -61,9 +58,12 @@ class WalkForwardRequest(FileRequest, FirmsRequest):
     ]
     """The long parts of the reply that are wanted."""
 
+    @property
+    def hidden_layers(self) -> int:
+        return len(self.hidden)
+
     def learner(self) -> Ensemble:
-        hidden = tuple(self.hidden)
-        return Ensemble(hidden, self.ensemble, self.learning_rate, self.epochs, seed=self.seed)
+        return Ensemble(self, self.hidden, self.ensemble, self.epochs)
 
     def first_window(self, dates: int, per_year: float) -> int:
         usual = max(FIRST_WINDOW, round(2 * per_year))
@@ -103,10 +103,10 @@ class WalkForwardRequest(FileRequest, FirmsRequest):
         )
 
 
-class WalkForwardResult(Report):
+class WalkForwardResult(ForecastReport):
     table: TableReport | None = None
     """How the file was read."""
-    reading: Reading | None = None
+    reading: PanelReading | None = None
     forecasts: list[Forecast] | None = None
     csv: str | None = None
     """The forecasts again, as the text of a file."""
@@ -121,7 +121,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     first = request.first_window(dates, per_year)
     features = len(FEATURES) + len(panel.names)
     require_affordable("file", request.cost_of(dates, len(panel.assets), features, per_year))
-    examples = Examples.of(panel, first if request.window == "rolling" else None)
+    examples = ForecastExamples.of(panel, first if request.window == "rolling" else None)
     windows = usable(schedule(dates, first, request.window, request.refit_every), examples, request)
     learner = request.learner()
     study = Study(panel, examples, windows, procedure.Forecasts.none_yet(examples, learner))
@@ -161,7 +161,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
 
 def load(
     request: WalkForwardRequest,
-) -> Generator[Progress, None, tuple[Panel, TableReport | None, Reading | None]]:
+) -> Generator[Progress, None, tuple[Panel, TableReport | None, PanelReading | None]]:
     if request.file is None:
         is_real = request.data == "french"
         return french.portfolios() if is_real else request.made_up(request.seed), None, None
@@ -170,7 +170,9 @@ def load(
     return panel, table.report, reading
 
 
-def usable(windows: list[Window], examples: Examples, request: WalkForwardRequest) -> list[Window]:
+def usable(
+    windows: list[Window], examples: ForecastExamples, request: WalkForwardRequest
+) -> list[Window]:
     """The windows whose past holds enough examples, if they leave enough dates to test on."""
     kept, tested = [], 0
     for window in windows:

@@ -5,7 +5,7 @@ import numpy as np
 from mlp_lab.data.markets.panel import month_ends
 from mlp_lab.data.markets.roles import ColumnRole, Roles
 from mlp_lab.data.markets.shapes import shape_of
-from mlp_lab.data.tables import Report, write_csv
+from mlp_lab.data.tables import TableReport, write_csv
 
 from ..contract.cost import Cost
 from ..contract.experiment import Experiment, InputError, Model, Running
@@ -21,7 +21,7 @@ class ColumnsRequest(FileRequest):
 
 
 class ColumnsResult(Model):
-    table: Report
+    table: TableReport
     columns: dict[str, ColumnRole]
     """The role of each column. While there is a `question`, some may have none."""
     question: str | None

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from mlp_lab.data.markets.panel import WARM_UP
 from mlp_lab.engine.arrays import Array
 
-from .examples import Examples
+from .examples import ForecastExamples
 
 WindowKind: TypeAlias = Literal["expanding", "rolling"]
 
@@ -15,7 +15,7 @@ REFIT_SHARE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Split:
+class WindowRows:
     """Rows of the examples."""
 
     train: Array
@@ -32,8 +32,8 @@ class Window:
     test: int
     end: int
 
-    def split(self, examples: Examples) -> Split:
-        return Split(
+    def split(self, examples: ForecastExamples) -> WindowRows:
+        return WindowRows(
             examples.instructive(examples.between(self.train, self.validation)),
             examples.instructive(examples.between(self.validation, self.test)),
             examples.between(self.test, self.end),
@@ -54,7 +54,7 @@ def schedule(
     return windows
 
 
-def single_split(examples: Examples, first: int) -> Split:
+def single_split(examples: ForecastExamples, first: int) -> WindowRows:
     """One fit on the first `first` dates, tested on all the rest."""
     dates = int(examples.date[-1]) + 1
     return schedule(dates, first, refit_every=dates)[0].split(examples)

@@ -8,13 +8,13 @@ from mlp_lab.data import fashion
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.engine.training import Run
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
 from ..shared import fields, image_row, images, listings
+from ..shared.training import TrainingSettings
 
 BATCH_SIZE = 128
 SIZES, CLASSES = fashion.SIZES["sample"], len(fashion.CLASSES)
@@ -25,23 +25,18 @@ LINEAR_CEILING = (1 + 1 / CLASSES) / 2
 plain gray, which lies midway between them. In every other class it gets one of the two at best."""
 
 
-class NegativesRequest(Request):
+class NegativesRequest(Request, TrainingSettings):
     inverted: Annotated[float, fields.slider("Share of negatives", 0, 1, 0.1)] = 0.5
     """This share of the training images have black and white swapped."""
-    activation: fields.Activation = "relu"
     width: Annotated[int, fields.slider("Hidden units", 1, 512, log=True, limits=(1, 1024))] = 128
     """In the MLP's one hidden layer."""
     learning_rate: fields.LearningRate = 0.003
-    """Adam's, at first. It falls to zero along a cosine."""
+    """At first. It falls to zero along a cosine."""
     epochs: fields.Epochs = 12
-    seed: fields.Seed = 0
 
     def architectures(self) -> list[Architecture]:
         """The linear model's, then the MLP's."""
-        return [
-            Architecture.mlp(fashion.PIXELS, hidden, CLASSES, self.activation)
-            for hidden in ([], [self.width])
-        ]
+        return [self.mlp(fashion.PIXELS, hidden, CLASSES) for hidden in ([], [self.width])]
 
     def cost(self) -> cost.Cost:
         total = images.loading("sample")
@@ -51,7 +46,7 @@ class NegativesRequest(Request):
         return total
 
 
-class Reader(Training):
+class ClassifierScores(Training):
     original_accuracy: float
     """On the test images as they are."""
     negative_accuracy: float
@@ -62,7 +57,7 @@ class Reader(Training):
     """`scores[image][class][k]` is a logit for one of `followed`, `fades[k]` of the way across."""
 
 
-class Pairs(Model):
+class ImagePairs(Model):
     originals: list[str]
     negatives: list[str]
     labels: list[int]
@@ -73,14 +68,14 @@ class NegativesResult(Training):
     train_size: int = SIZES["train"]
     test_size: int = SIZES["test"]
     epochs_run: int
-    linear: Reader
-    mlp: Reader
+    linear: ClassifierScores
+    mlp: ClassifierScores
     linear_ceiling: float = LINEAR_CEILING
     """The most `test_accuracy` that any linear model could have."""
     fades: list[float]
-    followed: Pairs
+    followed: ImagePairs
     """A test image of each class."""
-    train_examples: Pairs
+    train_examples: ImagePairs
     """One from each tenth of the training images. Negatives are made from the front."""
     verdict: Verdict
 
@@ -96,18 +91,8 @@ def run(request: NegativesRequest) -> Running[NegativesResult]:
     is_negative = np.arange(len(training)) < round(request.inverted * len(training))
     inputs = fade(training.inputs(), is_negative[:, None])
     random = np.random.default_rng(request.seed)
-    states = [
-        Run.start(initialize(each, Initialization("pytorch"), random), "adam")
-        for each in request.architectures()
-    ]
-    recipe = Recipe(
-        "cross_entropy",
-        "adam",
-        request.learning_rate,
-        BATCH_SIZE,
-        cosine_epochs=request.epochs,
-        seed=request.seed,
-    )
+    states = [request.start(request.initialized(each, random)) for each in request.architectures()]
+    recipe = request.recipe("cross_entropy", BATCH_SIZE, cosine_epochs=request.epochs)
 
     def result() -> NegativesResult:
         linear, mlp = (score(state, test) for state in states)
@@ -132,7 +117,7 @@ def run(request: NegativesRequest) -> Running[NegativesResult]:
     return result()
 
 
-def score(state: Run, test: fashion.Images) -> Reader:
+def score(state: Run, test: fashion.Images) -> ClassifierScores:
     pixels = test.inputs()
     original, negative = (
         float(np.mean(predict(state.network, fade(pixels, amount)).argmax(-1) == test.labels))
@@ -140,7 +125,7 @@ def score(state: Run, test: fashion.Images) -> Reader:
     )
     faded = fade(pixels[:CLASSES, None], FADES[:, None]).reshape(-1, fashion.PIXELS)
     logits = predict(state.network, faded).astype(np.float64).reshape(CLASSES, len(FADES), -1)
-    return Reader(
+    return ClassifierScores(
         **Training.ending(state.diverged_at),
         original_accuracy=original,
         negative_accuracy=negative,
@@ -149,8 +134,8 @@ def score(state: Run, test: fashion.Images) -> Reader:
     )
 
 
-def pairs(chosen: fashion.Images) -> Pairs:
-    return Pairs(
+def pairs(chosen: fashion.Images) -> ImagePairs:
+    return ImagePairs(
         originals=images.pictures(chosen.pixels),
         negatives=images.pictures(255 - chosen.pixels),
         labels=chosen.labels.tolist(),
@@ -158,7 +143,10 @@ def pairs(chosen: fashion.Images) -> Pairs:
 
 
 def judge(
-    request: NegativesRequest, linear: Reader, mlp: Reader, diverged_at: int | None
+    request: NegativesRequest,
+    linear: ClassifierScores,
+    mlp: ClassifierScores,
+    diverged_at: int | None,
 ) -> Verdict:
     if diverged_at:
         return Verdict.blown_up(diverged_at)

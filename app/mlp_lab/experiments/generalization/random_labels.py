@@ -10,38 +10,36 @@ from mlp_lab.data import fashion
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import each_epoch
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import cross_entropy
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
 from ..shared import fields, image_row, images, words
+from ..shared.training import TrainingSettings
 
 TEST_IMAGES, BATCH_SIZE, MOST_LOOKS = 1000, 125, 50
 MEMORIZED = 0.97  # in training accuracy
 CLEAR_GAP = 0.05  # in test accuracy
 
 
-class RandomLabelsRequest(Request):
+class RandomLabelsRequest(Request, TrainingSettings):
     shuffled: Annotated[float, fields.slider("Share shuffled", 0, 1, 0.1)] = 1.0
     """This share of the training images get a label dealt from the shuffled pile of all labels."""
     width: Annotated[int, fields.slider("Hidden units", 1, 512, log=True, limits=(1, 1024))] = 128
-    """In one ReLU layer."""
+    """In one hidden layer."""
     train_size: Annotated[
         int, fields.slider("Training images", 100, 6000, log=True, limits=(10, 6000))
     ] = 1000
     """The first so many of the shipped sample."""
     learning_rate: fields.LearningRate = 0.005
-    """Adam's."""
     epochs: fields.Epochs = 40
-    seed: fields.Seed = 0
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(fashion.PIXELS, [self.width], len(fashion.CLASSES), "relu")
+        return self.mlp(fashion.PIXELS, [self.width], len(fashion.CLASSES))
 
     def cost(self) -> cost.Cost:
         lower, looks = "epochs, width or train_size", 1 + min(self.epochs, MOST_LOOKS)
@@ -53,7 +51,7 @@ class RandomLabelsRequest(Request):
         )
 
 
-class Learner(Model):
+class LearningHistory(Model):
     """Each list has an entry for each of the result's `epochs`."""
 
     train_accuracy: list[float] = []
@@ -65,7 +63,7 @@ class Learner(Model):
     test_answers: list[list[int]] = []
 
 
-class Examples(Model):
+class LabeledPictures(Model):
     pictures: list[str]
     true_labels: list[int]
     given_labels: list[int]
@@ -76,12 +74,12 @@ class RandomLabelsResult(Training):
     test_size: int = TEST_IMAGES
     parameter_count: int
     epochs: list[int]
-    true: Learner
-    shuffled: Learner
+    true: LearningHistory
+    shuffled: LearningHistory
     labels: list[int]
     """What the second network was given for each training image."""
-    train_examples: Examples
-    test_examples: Examples
+    train_examples: LabeledPictures
+    test_examples: LabeledPictures
     verdict: Verdict
 
 
@@ -98,13 +96,13 @@ def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
     labels = np.stack([training.labels, shuffle(training.labels, request.shuffled, random)])
     mean = training.inputs().mean(axis=0)
     inputs, test_inputs = training.inputs() - mean, test.inputs() - mean
-    start = initialize(request.architecture, Initialization("pytorch"), random)
-    state = Run.start(stack([start, start]), "adam")
-    recipe = Recipe("cross_entropy", "adam", request.learning_rate, BATCH_SIZE, seed=request.seed)
+    start = request.initialized(request.architecture, random)
+    state = request.start(stack([start, start]))
+    recipe = request.recipe("cross_entropy", BATCH_SIZE)
 
     shown, test_shown = image_row.spaced(len(training)), image_row.spaced(len(test))
     epochs: list[int] = []
-    true, shuffled = Learner(), Learner()
+    true, shuffled = LearningHistory(), LearningHistory()
 
     def look() -> None:
         epochs.append(state.epoch)
@@ -138,8 +136,8 @@ def run(request: RandomLabelsRequest) -> Running[RandomLabelsResult]:
     return result()
 
 
-def examples(chosen: fashion.Images, given: Array) -> Examples:
-    return Examples(
+def examples(chosen: fashion.Images, given: Array) -> LabeledPictures:
+    return LabeledPictures(
         pictures=images.pictures(chosen.pixels),
         true_labels=chosen.labels.tolist(),
         given_labels=given.tolist(),
@@ -147,7 +145,10 @@ def examples(chosen: fashion.Images, given: Array) -> Examples:
 
 
 def judge(
-    request: RandomLabelsRequest, true: Learner, shuffled: Learner, diverged_at: int | None
+    request: RandomLabelsRequest,
+    true: LearningHistory,
+    shuffled: LearningHistory,
+    diverged_at: int | None,
 ) -> Verdict:
     if diverged_at:
         return Verdict.blown_up(diverged_at)

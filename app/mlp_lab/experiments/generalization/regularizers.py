@@ -12,12 +12,11 @@ from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
 from mlp_lab.engine.epochs import each_epoch
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import binary_cross_entropy
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import (
@@ -31,6 +30,7 @@ from ..contract.experiment import (
     Verdict,
 )
 from ..shared import fields, listings, words
+from ..shared.training import TrainingSettings
 
 MethodName: TypeAlias = Literal["nothing", "weight_decay", "dropout", "early_stopping"]
 METHODS: tuple[MethodName, ...] = get_args(MethodName)
@@ -44,7 +44,7 @@ CLEAR_LEAD, NEAR_GUESSING = 0.03, 0.6  # in mean test accuracy
 PREVIEW_SECONDS = 1  # A quicker run has one preview, since more would double its reply.
 
 
-class RegularizersRequest(Request):
+class RegularizersRequest(Request, TrainingSettings):
     dataset: fields.Toy = "circles"
     points: Annotated[int, fields.slider("Training points", 20, 400, 10, limits=(4, 1000))] = 100
     """There are as many validation points again."""
@@ -59,18 +59,18 @@ class RegularizersRequest(Request):
     weight_decay: Annotated[
         float, fields.slider("Weight decay", 1e-4, 1, log=True, limits=(0, 1e6))
     ] = 0.01
-    """λ: each gradient gains λ times its parameter."""
-    drop: fields.Drop = 0.5
+    """λ, for the method `weight_decay` alone: each gradient gains λ times its parameter."""
+    drop: fields.DropByLayer = 0.5
+    """For the method `dropout` alone: one number, or one for each hidden layer."""
     patience: Annotated[int, fields.slider("Patience", 1, 200, log=True, limits=(1, 10**6))] = 50
     """Early stopping gives up after this many epochs without a better validation loss."""
     width: Annotated[int, fields.slider("Units per layer", 2, 64, log=True, limits=(1, 256))] = 32
-    """There are two hidden layers, of ReLU units."""
+    """There are two hidden layers."""
     learning_rate: fields.LearningRate = 0.03
-    """Adam's. Each epoch is one step on all the training points."""
     epochs: fields.Epochs = 500
+    """Each is one step on all the training points."""
     repeats: Annotated[int, fields.slider("Repeats", 1, 10, 1, limits=(1, 20))] = 5
     """Each has its own points and starting weights, which the four methods share."""
-    seed: fields.Seed = 0
 
     @model_validator(mode="after")
     def _toggled_points_exist(self) -> Self:
@@ -79,14 +79,19 @@ class RegularizersRequest(Request):
         return self
 
     @property
+    def hidden_layers(self) -> int:
+        return 2
+
+    @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(2, [self.width] * 2, 1, "relu")
+        """Without dropout, which only one of the methods has."""
+        return Architecture.mlp(2, [self.width] * self.hidden_layers, 1, self.activation)
 
     @property
     def schedule(self) -> list[int]:
         """The epochs at which everything is scored: about five for each power of ten."""
-        marks = (round(mark * 10**power) for power in range(6) for mark in (1, 1.5, 2.5, 4, 6))
-        return sorted({0, self.epochs, *(mark for mark in marks if 1.2 * mark < self.epochs)})
+        epochs = (round(lead * 10**power) for power in range(6) for lead in (1, 1.5, 2.5, 4, 6))
+        return sorted({0, self.epochs, *(epoch for epoch in epochs if 1.2 * epoch < self.epochs)})
 
     def cost(self) -> cost.Cost:
         lower, looks = "epochs, repeats, points or width", len(self.schedule)
@@ -124,7 +129,7 @@ class MethodScore(Model):
     They are rounded to two significant digits."""
 
 
-class Checkpoint(Model):
+class EpochScores(Model):
     epoch: int
     methods: dict[MethodName, MethodScore]
     """Early stopping is scored on the best weights so far."""
@@ -138,7 +143,7 @@ class RegularizersResult(Training):
     test_accuracy: dict[MethodName, float]
     """At the end, and averaged over the repeats."""
     schedule: list[int]
-    checkpoints: list[Checkpoint]
+    checkpoints: list[EpochScores]
     axis: list[float]
     repeats: list[RepeatData]
     test: NoisyPoints
@@ -146,7 +151,7 @@ class RegularizersResult(Training):
 
 
 @dataclass(frozen=True)
-class Sample:
+class NoisySample:
     inputs: Array  # (repeats, points, 2)
     labels: Array  # (repeats, points), with the wrong ones in place
     wrong: Array  # (repeats, points)
@@ -182,42 +187,37 @@ def scaled(inputs: Array) -> Array:
 def run(request: RegularizersRequest) -> Running[RegularizersResult]:
     """Train on points with some wrong labels: unchecked, and with each of three regularizers."""
     repeats, schedule = request.repeats, request.schedule
-    training = Sample.draw(request, 1, request.points, request.flipped, request.toggled)
-    validation = Sample.draw(request, 2, request.points, request.flipped, [])
-    test = Sample.draw(request, 3, TEST_POINTS, 0, [])
+    training = NoisySample.draw(request, 1, request.points, request.flipped, request.toggled)
+    validation = NoisySample.draw(request, 2, request.points, request.flipped, [])
+    test = NoisySample.draw(request, 3, TEST_POINTS, 0, [])
 
     random = np.random.default_rng(request.seed)
-    starts = [initialize(request.architecture, Initialization(), random) for _ in range(repeats)]
+    starts = [request.initialized(request.architecture, random) for _ in range(repeats)]
     method = np.repeat(METHODS[:TRAINED], repeats)[:, None]
-    thinned = request.architecture.with_dropout(np.where(method == "dropout", request.drop, 0))
-    state = Run.start(Network(thinned, stack(starts * TRAINED).parameters), "adam")
-    recipe = Recipe(
-        "binary_cross_entropy",
-        "adam",
-        request.learning_rate,
-        batch_size=request.points,
-        weight_decay=np.where(method == "weight_decay", request.weight_decay, 0).astype("f4"),
-        seed=request.seed,
-    )
+    drops = np.broadcast_to(request.drop, request.hidden_layers)
+    thinned = request.architecture.with_dropout([(method == "dropout") * drop for drop in drops])
+    state = request.start(Network(thinned, stack(starts * TRAINED).parameters))
+    decay = np.where(method == "weight_decay", request.weight_decay, 0).astype(np.float32)
+    recipe = request.recipe("binary_cross_entropy", request.points, weight_decay=decay)
     # Views of the stack, which follow it as it trains.
     networks = [state.network.like(part) for part in np.split(state.network.parameters, TRAINED)]
     stopping = EarlyStopping(networks[0], request.patience)
-    checkpoints: list[Checkpoint] = []
+    checkpoints: list[EpochScores] = []
 
     def validation_loss() -> Array:
         logits = predict(networks[0], scaled(validation.inputs))
         return binary_cross_entropy(logits, validation.labels[..., None])
 
-    def checkpoint(epoch: int) -> Checkpoint:
+    def checkpoint(epoch: int) -> EpochScores:
         scores = [score(each, training, test) for each in [*networks, stopping.best]]
-        return Checkpoint(
+        return EpochScores(
             epoch=epoch,
             methods=dict(zip(METHODS, scores, strict=True)),
             validation_loss=validation_loss().tolist(),
             kept_epochs=stopping.best_epoch.tolist(),
         )
 
-    def result(shown: list[Checkpoint]) -> RegularizersResult:
+    def result(shown: list[EpochScores]) -> RegularizersResult:
         ending = Training.ending(state.diverged_at)
         means = {
             name: float(np.mean(each.test_accuracy)) for name, each in shown[-1].methods.items()
@@ -255,7 +255,7 @@ def run(request: RegularizersRequest) -> Running[RegularizersResult]:
     return result(checkpoints)
 
 
-def score(networks: Network, training: Sample, test: Sample) -> MethodScore:
+def score(networks: Network, training: NoisySample, test: NoisySample) -> MethodScore:
     """One method's stack of repeats, with nothing dropped."""
     fitted = (predict(networks, scaled(training.inputs))[..., 0] > 0) == training.labels
     right = (predict(networks, scaled(test.inputs[0]))[..., 0] > 0) == test.labels[0]
@@ -280,7 +280,7 @@ def share(flags: Array) -> float | None:
     return float(flags.mean()) if flags.size else None
 
 
-def without_maps(checkpoint: Checkpoint) -> Checkpoint:
+def without_maps(checkpoint: EpochScores) -> EpochScores:
     methods = {
         name: each.model_copy(update={"logits": None}) for name, each in checkpoint.methods.items()
     }

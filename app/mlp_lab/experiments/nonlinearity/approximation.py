@@ -7,14 +7,12 @@ from pydantic import Field, model_validator
 
 from mlp_lab.data.curves import CURVES
 from mlp_lab.engine.analysis.hinges import through
-from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import each_epoch
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward, predict
 from mlp_lab.engine.stacks import member, stack, unpadded
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import (
@@ -28,6 +26,7 @@ from ..contract.experiment import (
 )
 from ..shared import fields
 from ..shared.networks import NetworkSpec
+from ..shared.training import TrainingSettings
 
 WIDTHS = (2, 4, 8, 16, 32, 64)
 EXAMPLES = np.linspace(-1, 1, 80)
@@ -39,7 +38,7 @@ CLOSEST_KNOTS = 1e-3
 STARTING_SLOPE = 8
 
 
-class ApproximationRequest(Request):
+class ApproximationRequest(Request, TrainingSettings):
     curve: Annotated[Literal["wave", "bump", "ripple", "step", "drawn"], Field(title="Curve")] = (
         "wave"
     )
@@ -58,11 +57,12 @@ class ApproximationRequest(Request):
     train: bool = True
     """`false` scores the knots alone, at once."""
     spread: Annotated[bool, Field(title="Start spread out")] = True
-    """Hinges start evenly spread over the range. If `false`, wherever PyTorch's draw puts them."""
+    """Hinges start evenly spread over the range. If `false`, wherever `init` puts them."""
+    activation: Annotated[Literal["relu"], Field(title="Activation")] = "relu"
+    """Only a ReLU has the hinge that the knots are about."""
     learning_rate: fields.LearningRate = 0.03
-    """Adam's, at the start of a cosine decay."""
+    """At the start of a cosine decay."""
     epochs: fields.Epochs = 1500
-    seed: fields.Seed = 0
 
     @model_validator(mode="after")
     def _knots_are_in_order(self) -> Self:
@@ -76,7 +76,7 @@ class ApproximationRequest(Request):
         return CURVES[self.curve](x)
 
     def cost(self) -> cost.Cost:
-        widest, count = Architecture.mlp(1, [max(WIDTHS)], 1, "relu"), len(EXAMPLES)
+        widest, count = self.mlp(1, [max(WIDTHS)], 1), len(EXAMPLES)
         epochs = self.epochs * self.train
         scoring = cost.Cost(seconds=0.02 if self.train else 3e-3)
         return scoring + cost.training(widest, count, count, epochs, "epochs", len(WIDTHS))
@@ -87,7 +87,7 @@ class Polyline(Model):
     y: list[float]
 
 
-class Copy(Training):
+class CurveFit(Training):
     """One network's copy of the curve."""
 
     width: int
@@ -106,8 +106,8 @@ class Copy(Training):
 
 class ApproximationResult(Training):
     target: Polyline
-    by_hand: Copy
-    fits: list[Copy] = []
+    by_hand: CurveFit
+    fits: list[CurveFit] = []
     """Fitted networks of 2, 4, 8, 16, 32 and 64 units, if `train` is set."""
     even_gaps: list[float] = []
     """For each of those widths, the gap with knots on the curve at even steps."""
@@ -117,7 +117,7 @@ def outputs(network: Network, x: Array) -> Array:
     return predict(network, x[:, None])[:, 0]
 
 
-def score(request: ApproximationRequest, network: Network, diverged_at: int = 0) -> Copy:
+def score(request: ApproximationRequest, network: Network, diverged_at: int = 0) -> CurveFit:
     hidden, last = network.dense
     w, b = hidden.weights[:, 0], hidden.bias
     hinges = np.divide(-b, w, out=np.full_like(b, REACH), where=np.abs(b) < REACH * np.abs(w))
@@ -128,7 +128,7 @@ def score(request: ApproximationRequest, network: Network, diverged_at: int = 0)
     wanted, given = request.target(PLACES), outputs(network, PLACES)
     gaps = np.abs(given - wanted)
     worst = (gaps * INSIDE).argmax() if gaps[INSIDE].any() else INSIDE.argmax()
-    return Copy(
+    return CurveFit(
         **Training.ending(diverged_at),
         width=len(b),
         network=NetworkSpec.of(network),
@@ -151,10 +151,10 @@ def even_gap(request: ApproximationRequest, width: int) -> float:
     return float(np.abs(outputs(network, inside) - request.target(inside)).max())
 
 
-def start(architecture: Architecture, spread: bool, random: np.random.Generator) -> Network:
-    network = initialize(architecture, Initialization("pytorch"), random)
-    if spread:
-        hidden, width = network.dense[0], architecture.widths[1]
+def start(request: ApproximationRequest, width: int, random: np.random.Generator) -> Network:
+    network = request.initialized(request.mlp(1, [width], 1), random)
+    if request.spread:
+        hidden = network.dense[0]
         hidden.weights[:] = np.copysign(STARTING_SLOPE, hidden.weights)
         hidden.bias[:] = -hidden.weights[:, 0] * ((2 * np.arange(width) + 1) / width - 1)
     return network
@@ -169,24 +169,18 @@ def run(request: ApproximationRequest) -> Running[ApproximationResult]:
         return ApproximationResult(step=None, target=target, by_hand=by_hand)
 
     random = np.random.default_rng(request.seed)
-    architectures = [Architecture.mlp(1, [width], 1, "relu") for width in WIDTHS]
-    starts = [start(each, request.spread, random) for each in architectures]
-    state = Run.start(stack(starts), "adam")
-    recipe = Recipe(
-        "mse",
-        "adam",
-        request.learning_rate,
-        len(EXAMPLES),
-        cosine_epochs=request.epochs,
-        trainable=unpadded(starts),
+    starts = [start(request, width, random) for width in WIDTHS]
+    state = request.start(stack(starts))
+    recipe = request.recipe(
+        "mse", len(EXAMPLES), cosine_epochs=request.epochs, trainable=unpadded(starts)
     )
     even_gaps = [even_gap(request, width) for width in WIDTHS]
 
     def result() -> ApproximationResult:
         trained = state.network.astype(np.float64)
         fits = [
-            score(request, member(trained, index, each), int(state.diverged_at[index]))
-            for index, each in enumerate(architectures)
+            score(request, member(trained, index, each.architecture), int(state.diverged_at[index]))
+            for index, each in enumerate(starts)
         ]
         return ApproximationResult(
             **Training.ending(state.diverged_at),

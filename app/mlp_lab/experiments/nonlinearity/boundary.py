@@ -6,11 +6,9 @@ import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from mlp_lab.data.toy import ToyName
-from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.epochs import train_epoch_in_parts
-from mlp_lab.engine.initialization import initialize
 from mlp_lab.engine.penalties import Penalty
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import (
@@ -25,7 +23,8 @@ from ..contract.experiment import (
 from ..shared import fields
 from ..shared.fields import slider
 from ..shared.networks import NetworkSpec
-from ..shared.plane import Grid, Plane, Points, dataset_kind
+from ..shared.plane import Plane, PlanePoints, ProbabilityMap, dataset_kind
+from ..shared.training import TrainingSettings
 
 MOST_POINTS = 100_000
 MOST_CLASSES = 10
@@ -49,7 +48,7 @@ class OwnPoints(Model):
         return self
 
 
-class BoundaryRequest(Request):
+class BoundaryRequest(Request, TrainingSettings):
     dataset: Annotated[
         Annotated[ToyName, Tag("(name)")] | Annotated[OwnPoints, Tag("(points)")],
         Discriminator(dataset_kind),
@@ -63,28 +62,25 @@ class BoundaryRequest(Request):
     test_share: fields.TestShare = 0.25
     """The share of each class that is held out of training."""
     hidden: fields.Hidden = [16, 16]
-    activation: fields.Activation = "relu"
-    init: fields.Init = fields.Init(scheme="pytorch")
-    optimizer: fields.Optimizer = "adam"
-    learning_rate: fields.LearningRate = 0.02
     batch_size: fields.BatchSize = 64
     epochs: fields.Epochs = 150
     l1: Annotated[float, slider("L1 strength", 0, 0.1, 0.001, limits=(0, 1e6))] = 0
     l2: Annotated[float, slider("L2 strength", 0, 0.1, 0.001, limits=(0, 1e6))] = 0
-    weight_decay: fields.WeightDecay = 0
-    drop: fields.Drop = 0
     resolution: Annotated[int, slider("Resolution", 8, 128, 1, limits=(2, 1024))] = 48
     """The places along each side of the grid."""
-    seed: fields.Seed = 0
+
+    @property
+    def hidden_layers(self) -> int:
+        return len(self.hidden)
 
     def mapping_cost(self) -> cost.Cost:
         """The grid is computed in pieces, so it takes time but next to no memory."""
-        architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
+        architecture = self.mlp(2, self.hidden, 1)
         places = cost.passes(architecture, self.resolution**2, "resolution or hidden")
         return cost.Cost(places.seconds, 0, places.lower)
 
     def cost(self) -> cost.Cost:
-        architecture = Architecture.mlp(2, self.hidden, 1, self.activation)
+        architecture = self.mlp(2, self.hidden, 1)
         points = len(self.dataset.labels) if isinstance(self.dataset, OwnPoints) else self.points
         train_points = max(1, round(points * (1 - self.test_share)))
         lower = "epochs or hidden, or raise batch_size"
@@ -102,11 +98,11 @@ class BoundaryResult(Training):
     epochs_run: int
     network: NetworkSpec
     """Maps raw (x, y) to one logit for two classes, and otherwise to one for each class."""
-    grid: Grid
+    grid: ProbabilityMap
     train_accuracy: float | None
     test_accuracy: float | None
     """`null` when no point was held out."""
-    points: Points
+    points: PlanePoints
 
 
 def run(request: BoundaryRequest) -> Running[BoundaryResult]:
@@ -121,19 +117,9 @@ def run(request: BoundaryRequest) -> Running[BoundaryResult]:
         plane = Plane.of_points(inputs, labels, request.test_share, random)
     else:
         plane = Plane.of_toy(data, request.points, request.noise, request.test_share, random)
-    architecture = Architecture.mlp(
-        2, request.hidden, plane.outputs, request.activation, request.drop
-    )
-    state = Run.start(initialize(architecture, request.init.build(), random), request.optimizer)
-    recipe = Recipe(
-        plane.loss,
-        request.optimizer,
-        request.learning_rate,
-        request.batch_size,
-        Penalty(request.l1, request.l2),
-        request.weight_decay,
-        seed=request.seed,
-    )
+    architecture = request.mlp(2, request.hidden, plane.outputs)
+    state = request.start(request.initialized(architecture, random))
+    recipe = request.recipe(plane.loss, request.batch_size, penalty=Penalty(request.l1, request.l2))
     examples = plane.training_set()
     mapping = request.mapping_cost().seconds / request.cost().seconds  # its share
     while state.epoch < request.epochs and not state.diverged:

@@ -15,19 +15,19 @@ from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import mse
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe, Run
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training
 from ..shared import fields, listings
 from ..shared.networks import NetworkSpec
+from ..shared.training import OptimizerSettings
 
 GRID = grid_lines(reach=2, lines=9, samples=33)
 EXAMPLES = grid_lines(reach=2, lines=5, samples=5)[:5].reshape(-1, 2)
 TARGETS = EXAMPLES @ np.array([[0.6, -0.8], [0.8, 0.6]]).T  # a turn of the plane
 
 
-class CollapseRequest(Request):
+class CollapseRequest(Request, OptimizerSettings):
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=6)]],
         Field(title="Hidden widths", min_length=1, max_length=4),
@@ -39,8 +39,8 @@ class CollapseRequest(Request):
     point: Annotated[fields.Place, Field(title="Input")] = [1.5, 1]
     train: bool = True
     """`false` leaves out the race between the stack and its product, and answers at once."""
+    optimizer: fields.Optimizer = "sgd"
     learning_rate: fields.LearningRate = 0.05
-    """Of plain gradient descent."""
     steps: Annotated[int, fields.slider("Steps", 10, 300, 10, limits=(1, 5000))] = 80
     seed: fields.Seed = 6
 
@@ -61,7 +61,7 @@ class CollapseRequest(Request):
         return cost.Cost(3e-3 + self.train * self.steps * per_step, lower="steps")
 
 
-class Image(Model):
+class MappedInput(Model):
     """Where a network sends the input."""
 
     point: list[float]
@@ -81,18 +81,18 @@ class CollapseResult(Training):
     product: NetworkSpec
     """One layer: the stack's matrices and biases multiplied out, ignoring any activation."""
     rank: int
-    stack: Image
-    single: Image
+    stack: MappedInput
+    single: MappedInput
     largest_difference: float
     """The furthest that the two outputs lie apart, over the grid."""
     race: Race | None = None
     """Both learn to turn the plane, starting as the same function, with no activation."""
 
 
-def image(network: Network, point: list[float]) -> tuple[Image, Array]:
+def image(network: Network, point: list[float]) -> tuple[MappedInput, Array]:
     grid = predict(network, GRID.reshape(-1, 2)).reshape(GRID.shape)
     at = predict(network, np.array([point], np.float64))[0]
-    return Image(point=at.tolist(), grid=grid.round(4).tolist()), grid
+    return MappedInput(point=at.tolist(), grid=grid.round(4).tolist()), grid
 
 
 def run(request: CollapseRequest) -> Running[CollapseResult]:
@@ -113,9 +113,9 @@ def run(request: CollapseRequest) -> Running[CollapseResult]:
         return result
 
     result.race = race = Race(stack=[], single=[])
-    recipe = Recipe("mse", "sgd", request.learning_rate, len(EXAMPLES))
+    recipe = request.recipe("mse", len(EXAMPLES))
     for start, losses in (request.network("identity"), race.stack), (product, race.single):
-        state = Run.start(start, "sgd")
+        state = request.start(start)
         losses.append(loss(start))
         for _ in each_epoch(state, recipe, EXAMPLES, TARGETS, request.steps):
             losses.append(loss(state.network))

@@ -8,10 +8,9 @@ from pydantic import Field, model_validator
 
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.epochs import each_epoch
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import (
@@ -25,13 +24,14 @@ from ..contract.experiment import (
 )
 from ..shared import fields, listings
 from ..shared.networks import NetworkSpec
-from ..shared.plane import Grid, Plane, Points, best_line_accuracy
+from ..shared.plane import Plane, PlanePoints, ProbabilityMap, best_line_accuracy
+from ..shared.training import TrainingSettings
 
 POINTS, NOISE, TEST_SHARE, BATCH_SIZE, RESOLUTION = 960, 0.1, 1 / 3, 128, 49
 STEEPNESS = 0.8  # The line's logit rises by this much for each unit of distance from it.
 
 
-class StraightLineRequest(Request):
+class StraightLineRequest(Request, TrainingSettings):
     dataset: fields.Toy = "checkerboard"
     line: Annotated[list[fields.Place], Field(title="Line", min_length=2, max_length=2)] = [
         [-3, 4],
@@ -41,11 +41,7 @@ class StraightLineRequest(Request):
     train: bool = True
     """`false` scores the line alone, at once."""
     hidden: fields.Hidden = [32, 32]
-    activation: fields.Activation = "relu"
-    learning_rate: fields.LearningRate = 0.02
-    """Adam's."""
     epochs: fields.Epochs = 150
-    seed: fields.Seed = 0
 
     @model_validator(mode="after")
     def _points_make_a_line(self) -> Self:
@@ -54,8 +50,12 @@ class StraightLineRequest(Request):
         return self
 
     @property
+    def hidden_layers(self) -> int:
+        return len(self.hidden)
+
+    @property
     def architecture(self) -> Architecture:
-        return Architecture.mlp(2, self.hidden, 1, self.activation)
+        return self.mlp(2, self.hidden, 1)
 
     def linear_model(self) -> Network:
         (x1, y1), (x2, y2) = self.line
@@ -77,7 +77,7 @@ class StraightLineRequest(Request):
 
 
 class Attempt(Model):
-    grid: Grid
+    grid: ProbabilityMap
     right: list[bool]
     """For each of `points`."""
     accuracy: float
@@ -85,7 +85,7 @@ class Attempt(Model):
 
 
 class StraightLineResult(Training):
-    points: Points
+    points: PlanePoints
     linear_model: NetworkSpec
     line: Attempt
     mlp: Attempt | None = None
@@ -115,8 +115,8 @@ def run(request: StraightLineRequest) -> Running[StraightLineResult]:
         return by_hand
 
     best = best_line_accuracy(plane.inputs[plane.test], plane.labels[plane.test])
-    state = Run.start(initialize(request.architecture, Initialization("pytorch"), random), "adam")
-    recipe = Recipe(plane.loss, "adam", request.learning_rate, BATCH_SIZE, seed=request.seed)
+    state = request.start(request.initialized(request.architecture, random))
+    recipe = request.recipe(plane.loss, BATCH_SIZE)
 
     def result() -> StraightLineResult:
         return by_hand.model_copy(

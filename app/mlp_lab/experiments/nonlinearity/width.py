@@ -7,25 +7,24 @@ from pydantic import Field
 
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.epochs import each_epoch
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.stacks import member, stack, unpadded
-from mlp_lab.engine.training import Recipe, Run, steps
+from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Progress, Request, Running, Training, Verdict
 from ..shared import fields, listings, words
 from ..shared.networks import NetworkSpec
-from ..shared.plane import Grid, Plane, Points, best_line_accuracy
+from ..shared.plane import Plane, PlanePoints, ProbabilityMap, best_line_accuracy
+from ..shared.training import TrainingSettings
 
 POINTS, TEST_SHARE, BATCH_SIZE, RESOLUTION = 400, 0.5, 100, 41
 CLEAR_LEAD = 0.02  # in accuracy, over the best straight line
 NEARLY_PERFECT = 0.97
 
 
-class WidthRequest(Request):
+class WidthRequest(Request, TrainingSettings):
     dataset: fields.Toy = "circles"
-    activation: fields.Activation = "relu"
     widths: Annotated[
         list[Annotated[int, Field(ge=1, le=512)]],
         Field(title="Hidden units", min_length=1, max_length=8),
@@ -34,12 +33,10 @@ class WidthRequest(Request):
     """One network is trained for each, with that many units in its only hidden layer."""
     noise: fields.Noise = 0.1
     learning_rate: fields.LearningRate = 0.05
-    """Adam's."""
     epochs: fields.Epochs = 150
-    seed: fields.Seed = 0
 
     def architecture(self, width: int) -> Architecture:
-        return Architecture.mlp(2, [width], 1, self.activation)
+        return self.mlp(2, [width], 1)
 
     def cost(self) -> cost.Cost:
         widest, count = self.architecture(max(self.widths)), len(self.widths)
@@ -51,18 +48,18 @@ class WidthRequest(Request):
         )
 
 
-class Fit(Training):
+class TrainedWidth(Training):
     width: int
     network: NetworkSpec
     """Maps raw (x, y) to one logit."""
-    grid: Grid
+    grid: ProbabilityMap
     train_accuracy: float
     test_accuracy: float
 
 
 class WidthResult(Training):
-    fits: list[Fit]
-    points: Points
+    fits: list[TrainedWidth]
+    points: PlanePoints
     line_accuracy: float
     """The most that any straight line scores on the test points, even one chosen for them."""
     verdict: Verdict
@@ -75,7 +72,7 @@ def run(request: WidthRequest) -> Running[WidthResult]:
     architectures = [request.architecture(width) for width in request.widths]
     # Each width has its own draws, so that changing one network leaves the others as they were.
     starts = [
-        initialize(each, Initialization("pytorch"), np.random.default_rng((request.seed, width)))
+        request.initialized(each, np.random.default_rng((request.seed, width)))
         for each, width in zip(architectures, request.widths, strict=True)
     ]
     for start in starts:
@@ -83,15 +80,8 @@ def run(request: WidthRequest) -> Running[WidthResult]:
         # A narrow network would then fail for a reason other than its width.
         hidden, output = start.dense
         hidden.bias[:] = output.weights[:] = 0
-    state = Run.start(stack(starts), "adam")
-    recipe = Recipe(
-        plane.loss,
-        "adam",
-        request.learning_rate,
-        BATCH_SIZE,
-        trainable=unpadded(starts),
-        seed=request.seed,
-    )
+    state = request.start(stack(starts))
+    recipe = request.recipe(plane.loss, BATCH_SIZE, trainable=unpadded(starts))
     line_accuracy = best_line_accuracy(plane.inputs[plane.test], plane.labels[plane.test])
 
     def result() -> WidthResult:
@@ -112,9 +102,9 @@ def run(request: WidthRequest) -> Running[WidthResult]:
     return result()
 
 
-def score(plane: Plane, trained: Network, diverged_at: int) -> Fit:
+def score(plane: Plane, trained: Network, diverged_at: int) -> TrainedWidth:
     network = plane.on_raw_inputs(trained)
-    return Fit(
+    return TrainedWidth(
         **Training.ending(diverged_at),
         width=network.architecture.widths[1],
         network=NetworkSpec.of(network),
@@ -124,7 +114,7 @@ def score(plane: Plane, trained: Network, diverged_at: int) -> Fit:
     )
 
 
-def judge(request: WidthRequest, fits: list[Fit], line_accuracy: float) -> Verdict:
+def judge(request: WidthRequest, fits: list[TrainedWidth], line_accuracy: float) -> Verdict:
     narrow, wide = min(fits, key=lambda fit: fit.width), max(fits, key=lambda fit: fit.width)
     if wide.step:
         return Verdict.blown_up(wide.step)

@@ -44,13 +44,14 @@ class NewSettings(Model):
     l1: L1 | None = None
     l2: L2 | None = None
     weight_decay: fields.WeightDecay | None = None
-    drop: fields.Drop | None = None
+    drop: fields.DropByLayer | None = None
 
     @property
     def given(self) -> dict[str, object]:
         return {name: value for name, value in self if value is not None}
 
     def replace(self, settings: Settings) -> Settings:
+        fields.require_drop_fits(self.drop, len(settings.hidden))
         return settings.model_copy(update=self.given)
 
 

@@ -125,7 +125,7 @@ class Settings(Model):
     l1: L1 = 0
     l2: L2 = 0
     weight_decay: fields.WeightDecay = 0
-    drop: fields.Drop = 0
+    drop: fields.DropByLayer = 0
     stop_when: Annotated[
         Literal["never", "epoch", "test_accuracy", "train_loss"], Field(title="Stop at")
     ] = "never"
@@ -149,6 +149,7 @@ class Settings(Model):
     def _fits_together(self) -> Self:
         if len(set(self.features)) < len(self.features):
             raise InputError("features", "names an input twice. List each once.")
+        fields.require_drop_fits(self.drop, len(self.hidden))
         if self.layer_activations is not None:
             because = "one for each hidden layer"
             layers = len(self.hidden)

@@ -7,18 +7,19 @@ from numpy.random import Generator
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train_epoch_in_parts
-from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import Recipe, Run
+
+from .training import TrainingSettings
 
 STEPS_AT_ONCE = 8
 
 
 def start(
-    architecture: Architecture, scheme: Initialization, members: int, random: Generator
+    settings: TrainingSettings, architecture: Architecture, members: int, random: Generator
 ) -> Run:
-    networks = [initialize(architecture, scheme, random) for _ in range(members)]
-    return Run.start(stack(networks), "adam")
+    networks = [settings.initialized(architecture, random) for _ in range(members)]
+    return settings.start(stack(networks))
 
 
 def train(

@@ -3,7 +3,7 @@
 from collections.abc import Sized
 from typing import Annotated, Any, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from mlp_lab.data.toy import ToyName
 from mlp_lab.engine.activations import ActivationName
@@ -48,6 +48,17 @@ LearningRate: TypeAlias = Annotated[
 BatchSize: TypeAlias = Annotated[int, slider("Batch size", 1, 512, log=True, limits=(1, 100_000))]
 Epochs: TypeAlias = Annotated[int, slider("Epochs", 1, 2000, log=True, limits=(0, 1_000_000))]
 Drop: TypeAlias = Annotated[float, slider("Drop probability", 0, 0.95, 0.05, limits=(0, 1))]
+Probability: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+DropByLayer: TypeAlias = Annotated[
+    Annotated[Probability, Tag("(number)")]
+    | Annotated[list[Probability], Field(fail_fast=True), Tag("(list)")],
+    Discriminator(lambda drop: "(list)" if isinstance(drop, list | tuple) else "(number)"),
+    Field(
+        title="Drop probability",
+        description="One number for all hidden layers, or a list with one for each.",
+        json_schema_extra={"x-slider": {"low": 0, "high": 0.95, "step": 0.05, "log": False}},
+    ),
+]
 WeightDecay: TypeAlias = Annotated[
     float,
     slider("Weight decay", 0, 1, 0.01, limits=(0, 1e6)),
@@ -80,6 +91,11 @@ Pair: TypeAlias = Annotated[
 def require_length(field: str, values: Sized, length: int, because: str) -> None:
     if len(values) != length:
         raise InputError(field, f"has length {len(values)}, but needs length {length}: {because}.")
+
+
+def require_drop_fits(drop: float | list[float] | None, hidden_layers: int) -> None:
+    if isinstance(drop, list):
+        require_length("drop", drop, hidden_layers, "one for each hidden layer")
 
 
 def require_columns(field: str, rows: list[list[float]], columns: int, because: str) -> None:

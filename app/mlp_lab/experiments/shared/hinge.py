@@ -17,7 +17,7 @@ ORDER = ("w", "v", "b", "c")
 SHOWN_AS_ZERO = 5e-10
 
 
-class Parameters(Model):
+class HingeParameters(Model):
     """A number for each of the four parameters."""
 
     w: float
@@ -26,7 +26,7 @@ class Parameters(Model):
     c: float
 
     @classmethod
-    def of(cls, flat: Array) -> "Parameters":
+    def of(cls, flat: Array) -> "HingeParameters":
         return cls(**dict(zip(ORDER, flat.tolist(), strict=True)))
 
 

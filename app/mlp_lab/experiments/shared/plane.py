@@ -22,14 +22,14 @@ from ..contract.experiment import Model
 SQUARE = np.array([[-EXTENT] * 2, [EXTENT] * 2])
 
 
-class Points(Model):
+class PlanePoints(Model):
     inputs: list[list[float]]
     labels: list[int]
     test: list[bool]
     """True for each point that was held out of training."""
 
 
-class Grid(Model):
+class ProbabilityMap(Model):
     x: list[float]
     y: list[float]
     probability: list[list[float]]
@@ -101,7 +101,7 @@ class Plane:
         guesses = probabilities(raw, self.inputs[chosen]).argmax(axis=-1)
         return float(np.mean(guesses == self.labels[chosen]))
 
-    def grid(self, raw: Network, resolution: int, digits: int = 15) -> Grid:
+    def grid(self, raw: Network, resolution: int, digits: int = 15) -> ProbabilityMap:
         return self.grid_of(list(self.grid_pieces(raw, resolution)), resolution, digits)
 
     def grid_axes(self, resolution: int) -> Array:
@@ -113,18 +113,18 @@ class Plane:
         for piece in np.array_split(places, len(places) // 1024 + 1):
             yield probabilities(raw, piece)
 
-    def grid_of(self, pieces: list[Array], resolution: int, digits: int = 15) -> Grid:
+    def grid_of(self, pieces: list[Array], resolution: int, digits: int = 15) -> ProbabilityMap:
         x, y = self.grid_axes(resolution)
         each = np.concatenate(pieces).reshape(resolution, resolution, -1)
-        return Grid(
+        return ProbabilityMap(
             x=x.tolist(),
             y=y.tolist(),
             probability=each[..., 1].round(digits).tolist(),
             classes=each.argmax(axis=-1).tolist() if self.outputs > 1 else None,
         )
 
-    def points(self) -> Points:
-        return Points(
+    def points(self) -> PlanePoints:
+        return PlanePoints(
             inputs=self.inputs.tolist(), labels=self.labels.tolist(), test=self.test.tolist()
         )
 

@@ -12,9 +12,9 @@ from ..contract.experiment import Progress, Training, Verdict
 from . import giveaways, inspection, last_value, verdict
 from .cross_validation import Fold
 from .fitting import MODELS, Fitted
-from .options import Options
+from .options import TableEvaluationRequest
 from .problem import Problem
-from .results import Contender, Evaluation
+from .results import Contender, TableEvaluationResult
 from .scores import SCORERS
 from .target import Target
 
@@ -22,7 +22,7 @@ SHARES = {"constant": (0, 0), "linear": (0, 0.15), "boosting": (0.15, 0.5), "mlp
 
 
 def compare(
-    problem: Problem, options: Options, result: Evaluation, fits: int
+    problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult, fits: int
 ) -> Iterator[Progress]:
     """`result` fills up as the scores come in, and is offered as a preview while it has news."""
     shown = None
@@ -30,7 +30,7 @@ def compare(
     def scored() -> int:
         return sum(map(len, result.fold_scores.values()))
 
-    def preview() -> Evaluation:
+    def preview() -> TableEvaluationResult:
         nonlocal shown
         shown = scored()
         return result
@@ -39,7 +39,9 @@ def compare(
         yield Progress(done / fits, preview if shown != scored() else None)
 
 
-def record(result: Evaluation, target: Target, name: Contender, answers: Array, fold: Fold) -> None:
+def record(
+    result: TableEvaluationResult, target: Target, name: Contender, answers: Array, fold: Fold
+) -> None:
     """Add one model's scores on one fold."""
     for metric in target.metrics:
         if name == "last_value" and metric == "log_loss":
@@ -53,7 +55,7 @@ def record(result: Evaluation, target: Target, name: Contender, answers: Array, 
             result.fold_scores[name], result.scores[name] = known, float(np.mean(known))
 
 
-def standings_of(problem: Problem, result: Evaluation) -> verdict.Standings:
+def standings_of(problem: Problem, result: TableEvaluationResult) -> verdict.Standings:
     scores = {
         name: np.array([score for score in each if score is not None])
         for name, each in result.all_fold_scores[problem.deciding_metric].items()
@@ -62,7 +64,9 @@ def standings_of(problem: Problem, result: Evaluation) -> verdict.Standings:
     return verdict.Standings(problem.deciding_metric, scores, held_out / trained)
 
 
-def cross_validate(problem: Problem, options: Options, result: Evaluation) -> Iterator[float]:
+def cross_validate(
+    problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult
+) -> Iterator[float]:
     """Yields the folds done."""
     target, times = problem.target, problem.split.times
     log_scores: dict[Contender, list[float]] = defaultdict(list)

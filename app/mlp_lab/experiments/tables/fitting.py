@@ -10,7 +10,7 @@ from mlp_lab.engine.arrays import Array
 from . import baselines
 from .features import Predictor, Preparation
 from .mlp import Ensemble
-from .options import Options
+from .options import TableEvaluationRequest
 from .problem import Problem
 from .results import ModelName
 from .ridge import ridge
@@ -23,7 +23,7 @@ ROWS_AT_ONCE = 4096
 class Fitted:
     problem: Problem
     train: Array
-    options: Options
+    options: TableEvaluationRequest
     models: dict[ModelName, baselines.Predict] = field(default_factory=dict)
     diverged_at: Array = field(default_factory=lambda: np.zeros(1, int))
     preparation: Preparation = field(init=False)

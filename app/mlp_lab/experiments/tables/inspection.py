@@ -10,7 +10,7 @@ from mlp_lab.engine.arrays import Array
 
 from .fitting import Fitted
 from .problem import Problem
-from .results import Cell, Example, Importance, Inspection, Metric, Miss, WhatIf
+from .results import Importance, Inspection, Metric, Miss, PreparedCell, WhatIf, WorkedRow
 from .scores import SCORERS, gain
 
 POINTS, MISSES, COLUMNS = 3000, 5, 10
@@ -88,20 +88,20 @@ def holder(problem: Problem, fits: list[Fitted], row: int) -> Fitted:
     return next(fit for fit, fold in zip(fits, problem.folds, strict=True) if row in fold.held_out)
 
 
-def follow(fitted: Fitted, row: int, ranked: list[str]) -> Example:
+def follow(fitted: Fitted, row: int, ranked: list[str]) -> WorkedRow:
     problem, preparation = fitted.problem, fitted.preparation
     x, texts = fitted.features(np.array([row])), problem.table.text.iloc[problem.kept[row]]
-    cells: dict[str, Cell] = {}
+    cells: dict[str, PreparedCell] = {}
     for predictor, coding, place in zip(
         problem.predictors, preparation.codings, preparation.places, strict=True
     ):
         name, is_category = predictor.column, bool(predictor.categories)
         text = shortened(str(texts[name]))
-        blank = Cell(column=name, text=text, is_category=is_category, names=[], features=[])
+        blank = PreparedCell(column=name, text=text, is_category=is_category, names=[], features=[])
         cell = cells.setdefault(name, blank)
         cell.names += map(shortened, coding.names(predictor))
         cell.features += rounded(x[0, place])
-    return Example(
+    return WorkedRow(
         line=problem.line(row),
         actual=problem.target.shown(problem.target.values[row]),
         predictions={

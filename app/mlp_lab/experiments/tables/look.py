@@ -6,16 +6,16 @@ from mlp_lab.engine.arrays import Array
 
 from .features import most_categories
 from .problem import Problem
-from .results import Data, Histogram, Look, Validation
+from .results import ScriptData, TargetHistogram, TargetOverview, Validation
 from .target import Target
 
 BINS, SHOWN_ROWS = 40, 120
 
 
-def histogram(values: Array) -> Histogram:
+def histogram(values: Array) -> TargetHistogram:
     edges = np.linspace(values.min(), values.max(), BINS + 1)
     z = (values - values.mean()) / (values.std() or 1)
-    return Histogram(
+    return TargetHistogram(
         edges=edges.tolist(),
         counts=np.histogram(values, edges)[0].tolist(),
         mean=values.mean(),
@@ -24,12 +24,14 @@ def histogram(values: Array) -> Histogram:
     )
 
 
-def look(target: Target) -> Look:
+def look(target: Target) -> TargetOverview:
     if target.classes:
-        return Look(classes=list(target.classes), class_counts=np.bincount(target.values).tolist())
+        return TargetOverview(
+            classes=list(target.classes), class_counts=np.bincount(target.values).tolist()
+        )
     values = target.in_own_units(target.values)
     logs = histogram(np.log(values)) if values.min() > 0 else None
-    return Look(histogram=histogram(values), log_histogram=logs)
+    return TargetOverview(histogram=histogram(values), log_histogram=logs)
 
 
 def validation(problem: Problem) -> Validation:
@@ -50,9 +52,9 @@ def validation(problem: Problem) -> Validation:
     )
 
 
-def data(problem: Problem) -> Data:
+def data(problem: Problem) -> ScriptData:
     numbers = [each.values for each in problem.predictors if not each.categories]
-    return Data(
+    return ScriptData(
         numbers=[np.where(np.isnan(each), None, each).tolist() for each in numbers],  # type: ignore[call-overload]
         categories=[each.values.tolist() for each in problem.predictors if each.categories],
         most_categories=most_categories(problem.predictors),

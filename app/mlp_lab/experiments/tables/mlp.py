@@ -5,18 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.initialization import Initialization
 from mlp_lab.engine.losses import softmax
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import predict
-from mlp_lab.engine.training import Recipe
 
 from ..shared import ensembles
-from .options import Options
+from .options import TableEvaluationRequest
 
 
 class Ensemble:
-    def __init__(self, options: Options, x: Array, y: Array, classes: int) -> None:
+    def __init__(self, options: TableEvaluationRequest, x: Array, y: Array, classes: int) -> None:
         """`classes` is 0 for regression."""
         self.classes = classes
         self.epochs = options.epochs_for(*x.shape)
@@ -24,16 +22,13 @@ class Ensemble:
         self.mean = float(y.mean()) if centers else 0.0
         self.deviation = float(y.std()) if centers else 1.0
         random = np.random.default_rng(options.seed)
-        architecture = options.architecture(x.shape[1], classes or 1)
-        self.run = ensembles.start(architecture, Initialization(), options.networks, random)
-        self.recipe = Recipe(
+        architecture = options.mlp(x.shape[1], options.hidden, classes or 1)
+        self.run = ensembles.start(options, architecture, options.networks, random)
+        self.recipe = options.recipe(
             "cross_entropy" if classes else "mse",
-            "adam",
-            options.learning_rate,
             options.batch_size_for(len(x)),
-            Penalty(l1=options.l1 / len(x)),
+            penalty=Penalty(l1=options.l1 / len(x)),
             cosine_epochs=self.epochs,
-            seed=options.seed,
         )
 
     def fit(self, x: Array, y: Array) -> Iterator[float]:

@@ -7,12 +7,12 @@ from pydantic import Field
 from mlp_lab.data import ames
 from mlp_lab.data.tables import Corrections
 from mlp_lab.data.tables.table import Name
-from mlp_lab.engine.architecture import Architecture
 
 from ..contract import cost
 from ..contract.experiment import Request
 from ..contract.uploads import Upload
 from ..shared import fields
+from ..shared.training import TrainingSettings
 from .results import ModelName, Task
 
 AMES_FEATURES = 280  # roughly: it differs from fold to fold
@@ -24,7 +24,7 @@ ROW_OVERHEAD = 100  # what a row costs beyond its features, in cells
 Splitting: TypeAlias = Literal["auto", "shuffled", "grouped", "time", "row_order"]
 
 
-class Options(Request):
+class TableEvaluationRequest(Request, TrainingSettings):
     form_fields = ("target",)
 
     file: Upload | None = Field(default=None, title="Table")
@@ -51,10 +51,9 @@ class Options(Request):
     """Rows with the same value in this column stay in one fold. Time folds take it to name the
     series that each row belongs to."""
     hidden: fields.Hidden = [32]
-    activation: fields.Activation = "relu"
     networks: Annotated[int, fields.slider("Networks averaged", 1, 16, 1)] = 4
     learning_rate: fields.LearningRate = 0.02
-    """Adam's. It falls to zero along a cosine."""
+    """At first. It falls to zero along a cosine."""
     l1: Annotated[float, fields.slider("L1 penalty", 0, 5, 0.1, limits=(0, 1e6))] = 0.7
     """The loss gains (l1 / training rows) Σ|w|."""
     epochs: Annotated[fields.Epochs | None, Field(title="Epochs")] = None
@@ -65,10 +64,10 @@ class Options(Request):
     """False only reads the table, and then `target` may be left out."""
     include_data: bool = False
     """Also send back the typed columns and the folds, as the PyTorch script needs them."""
-    seed: fields.Seed = 0
 
-    def architecture(self, features: int, outputs: int) -> Architecture:
-        return Architecture.mlp(features, self.hidden, outputs, self.activation)
+    @property
+    def hidden_layers(self) -> int:
+        return len(self.hidden)
 
     def batch_size_for(self, rows: int) -> int:
         """128, but a small table still gets 16 steps an epoch, and a large one no more than 256."""
@@ -81,7 +80,7 @@ class Options(Request):
 
     def training_cost(self, rows: int, features: int, outputs: int, fits: int) -> cost.Cost:
         """Of fitting the MLP so many times, each with `rows` to train on."""
-        architecture = self.architecture(features, outputs)
+        architecture = self.mlp(features, self.hidden, outputs)
         batch_size, epochs = self.batch_size_for(rows), self.epochs_for(rows, features)
         lower = "epochs, hidden, networks or folds"
         fit = cost.training(architecture, rows, batch_size, epochs, lower, self.networks)

@@ -17,7 +17,7 @@ from .cross_validation import Fold
 from .dates import in_days
 from .features import GAP, MOST_CATEGORIES, Predictor
 from .headings import listed
-from .options import Options
+from .options import TableEvaluationRequest
 from .results import Metric
 from .splitting import Split, split_rows
 from .target import Target
@@ -51,7 +51,7 @@ class Problem:
         return int(self.table.lines[self.kept[row]])
 
 
-def pose(table: Table, name: str, log: bool, options: Options) -> Problem:
+def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) -> Problem:
     column = column_named(table, name, "target")
     notes: list[str] = []
     kept = rows_with_target(table, column, options.folds, notes)
@@ -121,7 +121,12 @@ def rows_with_target(table: Table, column: Column, fold_count: int, notes: list[
 
 
 def target_of(
-    table: Table, column: Column, kept: Array, log: bool, options: Options, notes: list[str]
+    table: Table,
+    column: Column,
+    kept: Array,
+    log: bool,
+    options: TableEvaluationRequest,
+    notes: list[str],
 ) -> Target:
     name, cells = quoted(column.name), table.frame[column.name].iloc[kept]
     distinct = cells.nunique()

@@ -12,7 +12,7 @@ ModelName: TypeAlias = Literal["constant", "linear", "boosting", "mlp"]
 Contender: TypeAlias = Literal[ModelName, "last_value"]
 
 
-class Histogram(Model):
+class TargetHistogram(Model):
     edges: list[float]
     counts: list[int]
     mean: float
@@ -20,11 +20,11 @@ class Histogram(Model):
     skewness: float
 
 
-class Look(Model):
+class TargetOverview(Model):
     """The target's values."""
 
-    histogram: Histogram | None = None
-    log_histogram: Histogram | None = None
+    histogram: TargetHistogram | None = None
+    log_histogram: TargetHistogram | None = None
     """Of the natural log, if every value is positive."""
     classes: list[str] = []
     class_counts: list[int] = []
@@ -45,7 +45,7 @@ class Validation(Model):
     """For evenly spaced rows, in order of file or time, the fold that holds each out, or −1."""
 
 
-class Cell(Model):
+class PreparedCell(Model):
     column: str
     text: str
     """As written in the file."""
@@ -63,13 +63,13 @@ class WhatIf(Model):
     predictions: dict[ModelName, list[float]]
 
 
-class Example(Model):
+class WorkedRow(Model):
     """A row, as the fold that held it out prepared and predicted it."""
 
     line: int
     actual: float | str
     predictions: dict[ModelName, float | str]
-    cells: list[Cell]
+    cells: list[PreparedCell]
     what_if: list[WhatIf]
 
 
@@ -97,7 +97,7 @@ class Inspection(Model):
     """Rows are actual classes, and columns predicted ones."""
     misses: list[Miss]
     importance: list[Importance]
-    examples: list[Example]
+    examples: list[WorkedRow]
     """The first row scored, a few spread over the target's range, and the worst misses."""
 
 
@@ -117,7 +117,7 @@ class Predictions(Model):
     """Reasons to doubt these predictions, such as values far outside the first file's range."""
 
 
-class Data(Model):
+class ScriptData(Model):
     numbers: list[list[float | None]]
     """A list for each predictor that is a number."""
     categories: list[list[int]]
@@ -128,7 +128,7 @@ class Data(Model):
     held_out: list[list[int]]
 
 
-class Evaluation(Training):
+class TableEvaluationResult(Training):
     rows: int
     """Those that have a target."""
     file_rows: int
@@ -150,7 +150,7 @@ class Evaluation(Training):
     """Columns that predict the target almost perfectly by themselves. They are still used."""
     near_perfect: bool = False
     """Whether some model's score is so good that the columns may hold the answer."""
-    look: Look | None = None
+    look: TargetOverview | None = None
     validation: Validation | None = None
     scores: dict[Contender, float] = {}
     """`metric`, as means over the folds. Only time folds have `last_value`."""
@@ -166,4 +166,4 @@ class Evaluation(Training):
     """On the claim that the MLP beats every other model."""
     inspection: Inspection | None = None
     predictions: Predictions | None = None
-    data: Data | None = None
+    data: ScriptData | None = None

@@ -14,7 +14,7 @@ from ..shared import words
 from . import cross_validation, dates, duplicates
 from .features import Predictor
 from .headings import listed
-from .options import Options
+from .options import TableEvaluationRequest
 from .target import Target
 
 
@@ -28,7 +28,7 @@ class Split:
 
 
 def timeline(
-    frame: pd.DataFrame, columns: list[Column], options: Options, notes: list[str]
+    frame: pd.DataFrame, columns: list[Column], options: TableEvaluationRequest, notes: list[str]
 ) -> tuple[Array, list[str]] | None:
     """Each row's time and the columns that give it, if the folds are to follow time."""
     is_asked = options.split in ("time", "row_order")
@@ -60,7 +60,9 @@ def by_time(times: Array, names: list[str], originals: Array, count: int) -> Spl
     return Split(cross_validation.in_time_order(times, count), originals, times, names)
 
 
-def by_subject(cells: pd.Series, originals: Array, target: Target, options: Options) -> Split:
+def by_subject(
+    cells: pd.Series, originals: Array, target: Target, options: TableEvaluationRequest
+) -> Split:
     """A row that names no subject is a group of its own, with its copies."""
     name, codes = str(cells.name), pd.factorize(cells)[0]
     groups = pd.factorize(np.where(codes < 0, len(codes) + originals, codes))[0]
@@ -72,7 +74,7 @@ def by_subject(cells: pd.Series, originals: Array, target: Target, options: Opti
     return Split(dealt(groups, target, options), groups, group_column=name)
 
 
-def at_random(originals: Array, target: Target, options: Options) -> Split:
+def at_random(originals: Array, target: Target, options: TableEvaluationRequest) -> Split:
     groups = pd.factorize(originals)[0]
     if (count := groups.max() + 1) < options.folds:
         cause = f"has only {words.count(count, 'different row')}, too few for {options.folds} folds"
@@ -80,7 +82,9 @@ def at_random(originals: Array, target: Target, options: Options) -> Split:
     return Split(dealt(groups, target, options), groups)
 
 
-def dealt(groups: Array, target: Target, options: Options) -> list[cross_validation.Fold]:
+def dealt(
+    groups: Array, target: Target, options: TableEvaluationRequest
+) -> list[cross_validation.Fold]:
     classes = target.values if target.classes else np.zeros(len(groups), int)
     return cross_validation.shuffled(
         groups, classes, options.folds, np.random.default_rng(options.seed)
@@ -93,7 +97,7 @@ def split_rows(
     predictors: list[Predictor],
     target: Target,
     subject: str | None,
-    options: Options,
+    options: TableEvaluationRequest,
     notes: list[str],
 ) -> Split:
     """`subject` is the column that identifies subjects, whether it was found or chosen."""

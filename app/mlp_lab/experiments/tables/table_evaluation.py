@@ -5,11 +5,11 @@ from mlp_lab.engine.training import steps
 
 from ..contract.experiment import Experiment, Running
 from .features import CategoryCoding, NumberCoding
-from .options import Options
-from .results import Evaluation
+from .options import TableEvaluationRequest
+from .results import TableEvaluationResult
 
 
-def run(request: Options) -> Running[Evaluation]:
+def run(request: TableEvaluationRequest) -> Running[TableEvaluationResult]:
     """Cross-validate a constant, a linear model, boosting and an MLP on a table.
 
     Send a multipart form with `file`, `target` and, as JSON, `options`. Without a file it runs
@@ -22,8 +22,8 @@ def run(request: Options) -> Running[Evaluation]:
 
 EXPERIMENT = Experiment(
     "table-evaluation",
-    Options,
-    Evaluation,
+    TableEvaluationRequest,
+    TableEvaluationResult,
     run,
     engine=[NumberCoding, CategoryCoding, Penalty, steps],
     figures={

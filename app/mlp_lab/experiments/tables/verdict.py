@@ -12,7 +12,7 @@ from mlp_lab.engine.arrays import Array
 from ..contract.experiment import Verdict
 from ..shared import words
 from .headings import listed
-from .results import Contender, Evaluation, Metric
+from .results import Contender, Metric, TableEvaluationResult
 from .scores import gain
 
 CONFIDENCE = 0.95
@@ -104,7 +104,7 @@ def leads_widely(standings: Standings, name: Contender, over: Contender) -> bool
     return bool(gains.mean() > error / 3 and np.mean(gains > 0) >= 0.8)
 
 
-def is_near_perfect(result: Evaluation) -> bool:
+def is_near_perfect(result: TableEvaluationResult) -> bool:
     if result.task == "regression":
         explained = result.all_scores.get("r2", {})
         return any(explained.get(name, 0) > 1 - NEAR_PERFECT for name in LEARNERS)
@@ -114,7 +114,7 @@ def is_near_perfect(result: Evaluation) -> bool:
     return ranks_all or any(errors[name] < NEAR_PERFECT * errors["constant"] for name in LEARNERS)
 
 
-def questioned(verdict: Verdict, result: Evaluation) -> Verdict:
+def questioned(verdict: Verdict, result: TableEvaluationResult) -> Verdict:
     """The verdict, with any reason to suspect that the columns hold the answer."""
     if names := result.giveaways:
         which = "which gives" if len(names) == 1 else "each of which gives"

@@ -15,9 +15,9 @@ from . import look, predictions, second_file
 from .comparison import compare, standings_of
 from .costs import comparison_cost
 from .fitting import MODELS, Fitted
-from .options import Options
+from .options import TableEvaluationRequest
 from .problem import Problem, pose
-from .results import Evaluation
+from .results import TableEvaluationResult
 
 
 @cache
@@ -25,7 +25,7 @@ def shipped_table() -> Table:
     return read_table(ames.content())
 
 
-def read(options: Options) -> Generator[Progress, None, Table]:
+def read(options: TableEvaluationRequest) -> Generator[Progress, None, Table]:
     if options.file:
         return (yield from read_upload("file", options.file, options.corrections))
     if options.predict_file:
@@ -36,10 +36,10 @@ def read(options: Options) -> Generator[Progress, None, Table]:
     return (yield from read_upload("corrections", Upload.of(ames.content()), options.corrections))
 
 
-def evaluate(options: Options) -> Running[Evaluation]:
+def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
     table = yield from read(options)
     report = table.report
-    result = Evaluation(file_rows=report.rows, **dict(report))
+    result = TableEvaluationResult(file_rows=report.rows, **dict(report))
     name = options.target or (None if options.file else ames.TARGET)
     if name is None:
         if options.compare:
@@ -78,7 +78,7 @@ def evaluate(options: Options) -> Running[Evaluation]:
     return result
 
 
-def describe(problem: Problem, result: Evaluation) -> None:
+def describe(problem: Problem, result: TableEvaluationResult) -> None:
     target = problem.target
     result.rows, result.columns = len(problem.kept), problem.columns
     result.notes = [*result.notes, *problem.notes]

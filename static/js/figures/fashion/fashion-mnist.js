@@ -1,7 +1,9 @@
 /** @import {Definition, Scene} from "../../kit/core/types.js" */
+
 import { html, nothing, svg } from "../../../vendor/draw.js";
 import { NARROW, panel } from "../../kit/charts/chart.js";
 import { picture, weightPicture } from "../../kit/charts/images.js";
+import { TRAINING_CONTROLS } from "../../kit/controls/controls.js";
 import { count, number, percent } from "../../kit/core/format.js";
 import { same } from "../../kit/core/state.js";
 import { gallery, matrix } from "./fashion-mnist/confusion.js";
@@ -15,8 +17,8 @@ const PRESETS = {
   tuned: ["Tuned", "A better recipe"],
 };
 const SETTINGS = [
-  ...["hidden", "epochs", "drop", "learning_rate"],
-  ...["batch_size", "optimizer", "cosine_decay", "center"],
+  ...["hidden", "epochs", "activation", "init", "optimizer", "weight_decay", "drop"],
+  ...["learning_rate", "batch_size", "cosine_decay", "center"],
 ];
 const AS_PRESET = Object.fromEntries(SETTINGS.map((name) => [name, null]));
 
@@ -132,7 +134,16 @@ function caption(scene) {
 /** @type {Definition} */
 export default {
   controls: ["data", "hidden", "epochs"],
-  more: [...SETTINGS.slice(2), "seed", "curves"],
+  more: [
+    "activation",
+    ...TRAINING_CONTROLS,
+    "learning_rate",
+    "batch_size",
+    "cosine_decay",
+    "center",
+    "seed",
+    "curves",
+  ],
   view: {
     curves: { title: "Curves", enum: ["accuracy", "loss"], default: "accuracy" },
     cell: { default: null },

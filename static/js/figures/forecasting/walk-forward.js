@@ -1,5 +1,7 @@
 /** @import {Definition, Scene} from "../../kit/core/types.js" */
+
 import { html, nothing } from "../../../vendor/draw.js";
+import { TRAINING_CONTROLS } from "../../kit/controls/controls.js";
 import { verdict } from "../../kit/core/caption.js";
 import { count } from "../../kit/core/format.js";
 import { transport } from "../../kit/transport/transport.js";
@@ -61,7 +63,17 @@ function badge(result) {
 /** @type {Definition} */
 export default {
   controls: ["window", "cost_bps"],
-  more: ["refit_every", "positions", "hidden", "ensemble", "learning_rate", "epochs", "seed"],
+  more: [
+    "refit_every",
+    "positions",
+    "hidden",
+    "ensemble",
+    "learning_rate",
+    "epochs",
+    "activation",
+    ...TRAINING_CONTROLS,
+    "seed",
+  ],
   view: {
     refit_every: {
       title: "Refit every",

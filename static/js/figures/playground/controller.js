@@ -225,6 +225,10 @@ export class Playground {
     ) {
       settings.layer_activations = null;
     }
+    if ("hidden" in changes && Array.isArray(settings.drop)) {
+      const { drop, hidden } = settings;
+      settings.drop = Array.from(hidden, (_, layer) => drop[layer] ?? drop.at(-1) ?? 0);
+    }
     if (settings.dataset.test && ("test_share" in changes || "data_seed" in changes)) {
       settings.dataset = { ...settings.dataset, test: null };
     }

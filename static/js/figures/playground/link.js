@@ -68,7 +68,7 @@ const isMidRun = (settings) =>
   Object.entries(settings).every(([key, value]) =>
     key === "dataset"
       ? isText(value) || Array.isArray(value?.inputs)
-      : RECORDED.includes(key) && isAmount(value),
+      : RECORDED.includes(key) && (isAmount(value) || (key === "drop" && listOf(isAmount)(value))),
   );
 /** @param {any} change */
 const isChange = (change) =>

@@ -31,8 +31,14 @@ function numberField(schema, value, set) {
     @change=${commit} @blur=${restore}>`;
 }
 
-/** @type {Control} */
+/**
+ * A field that also takes a list has it typed beside the slider, which rests at the first number.
+ * @type {Control}
+ */
 function slider(schema, value, set) {
+  const [number] = [value].flat();
+  /** @param {unknown[]} list */
+  const setTyped = (list) => set(list.length === 1 ? list[0] : list);
   const { low, high, step, log } = schema["x-slider"];
   const position = log
     ? scaleLog([low, high], [0, LOG_STOPS])
@@ -59,9 +65,9 @@ function slider(schema, value, set) {
   const [first, last] = position.range();
   return html`<input type="range" aria-label="${schema.title} slider" aria-valuetext=${value}
       min=${first} max=${last} step=${log ? 1 : (step ?? "any")}
-      .value=${live(String(position(Math.max(low, Number(value) || 0))))}
+      .value=${live(String(position(Math.max(low, Number(number) || 0))))}
       @keydown=${skipRepeats} @input=${(/** @type {Event} */ event) => slide(inputOf(event))}>
-    ${numberField(schema, value, set)}`;
+    ${schema.oneOf ? numberList(schema, value, setTyped) : numberField(schema, value, set)}`;
 }
 
 /** @type {Control} */
@@ -109,7 +115,8 @@ function numberList(schema, value, set) {
     const words = inputOf(event).value.split(/[\s,;×[\]]+|(?<=\d)[-x]/);
     set(words.filter(Boolean).map((word) => (Number.isFinite(Number(word)) ? Number(word) : word)));
   };
-  return html`<input type="text" aria-label=${schema.title} .value=${[value].flat().join(", ")}
+  return html`<input type="text" aria-label=${schema.title} title=${schema.description ?? ""}
+    .value=${[value].flat().join(", ")}
     @change=${commit}>`;
 }
 
@@ -136,6 +143,16 @@ function kindOf(schema) {
   if (schema["x-slider"]) return slider;
   return schema.title === "Seed" ? seed : numberField;
 }
+
+/** The controls for what every trainer takes, besides its activation and learning rate. */
+export const TRAINING_CONTROLS = /** @type {const} */ ([
+  "init.scheme",
+  "init.std",
+  "init.value",
+  "optimizer",
+  "weight_decay",
+  "drop",
+]);
 
 /** @type {Control} */
 export const control = (schema, value, set) => labeled(schema, kindOf(schema)(schema, value, set));

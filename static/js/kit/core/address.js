@@ -75,7 +75,8 @@ export class Address {
   #save() {
     const { state, fields, memory, start, answer, phase } = this.figure;
     const { page, key, query } = this.#arrival;
-    const changes = valuesAt(state, differences(state, this.opening, Object.keys(fields)));
+    const wholeFields = Object.keys(fields).map((path) => path.split(".")[0]);
+    const changes = valuesAt(state, differences(state, this.opening, wholeFields));
     const isOfUse = answer && filesIn(answer.body).every(([field, file]) => state[field] === file);
     const answered = phase === "error" && isOfUse ? answer.body : undefined;
     keep(key, { query, changes, memory, answered });

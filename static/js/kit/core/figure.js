@@ -242,13 +242,15 @@ export class Figure {
     if (!this.allows(path)) return undefined;
     const schema = { ...this.fields[path], ...this.fields[path]?.anyOf?.[0], ...options };
     if (options?.title) this.#retitled[path] = { title: options.title };
-    const when = schema["x-when"];
-    const sibling = when && valueAt(this.state, path.replace(/[^.]*$/, when.field));
-    if (when && !when.values.includes(sibling)) return undefined;
     // A field that is null shows the value that it takes from the preset.
+    const [field] = path.split(".");
     const preset = this.fields.preset?.["x-presets"]?.[this.state.preset];
-    const current = valueAt(this.state, path) ?? preset?.[path];
-    return control(schema, current, (value) => this.set({ [path]: value }));
+    const shown = { ...this.state, [field]: this.state[field] ?? preset?.[field] };
+    const when = schema["x-when"];
+    const sibling = when && valueAt(shown, path.replace(/[^.]*$/, when.field));
+    if (when && !when.values.includes(sibling)) return undefined;
+    const rest = preset ? { [field]: shown[field] } : {};
+    return control(schema, valueAt(shown, path), (value) => this.set({ ...rest, [path]: value }));
   };
 
   /** @returns {Scene | undefined} */

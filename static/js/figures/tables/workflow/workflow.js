@@ -1,7 +1,9 @@
 // The six steps as tabs, for both the house prices and the reader's own table.
 /** @import {Scene} from "../../../kit/core/types.js" */
 /** @import {Step} from "./shared.js" */
+
 import { html } from "../../../../vendor/draw.js";
+import { TRAINING_CONTROLS } from "../../../kit/controls/controls.js";
 import { remember } from "./attempts.js";
 import compare from "./compare.js";
 import inspect from "./inspect.js";
@@ -13,7 +15,14 @@ import validate from "./validate.js";
 /** @type {Record<string, Step>} */
 export const STEPS = { look, prepare, validate, compare, inspect, predict };
 
-export const MLP_SETTINGS = ["hidden", "activation", "networks", "learning_rate", "l1"];
+export const MLP_SETTINGS = [
+  "hidden",
+  "activation",
+  "networks",
+  "learning_rate",
+  "l1",
+  ...TRAINING_CONTROLS,
+];
 
 /** @param {string} stage The step that the figure opens at. */
 export const view = (stage) => ({
