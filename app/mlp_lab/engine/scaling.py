@@ -30,6 +30,14 @@ class Scaler:
         """1/s. Nothing can be learned from a constant column, so all its values count as 0."""
         return 1 / np.where(self.deviation > 0, self.deviation, np.inf)
 
+    @property
+    def inverse(self) -> "Scaler":
+        """Its standardizing is this one's restoring, so folding it in undoes a fold of this one."""
+        return Scaler(-self.mean * self.factor, self.factor)
+
+    def __getitem__(self, columns: list[int]) -> "Scaler":
+        return Scaler(self.mean[columns], self.deviation[columns])
+
     def standardized(self, values: Array) -> Array:
         return (values - self.mean) * self.factor
 

@@ -1,6 +1,5 @@
 """Estimators from networks that were trained before, in the lab or in PyTorch."""
 
-import json
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -29,8 +28,7 @@ def load(
     """
     try:
         saved = safetensors_file.read(Path(path).read_bytes(), activation)
-        described = json.loads(saved.metadata.get("estimator", "{}"))
-        fitted, settings = described.get("fitted", {}), described.get("settings", {})
+        fitted, settings = saved.fitted, saved.estimator.get("settings", {})
         model = around(saved.network, fitted.get("classes_") if classes is None else classes)
     except ModelError as error:
         raise type(error)(f"{Path(path).name} cannot be opened. {error}") from None

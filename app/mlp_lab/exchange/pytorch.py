@@ -1,30 +1,20 @@
 """To and from a `torch.nn.Sequential`. Only this module needs PyTorch to be installed."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import torch
 from torch import nn
 
 from mlp_lab.engine.network import Network
 
-from .sequential import ModelError, Module, as_modules, from_modules
-
-OPTIONS: dict[str, dict[str, Any]] = {
-    "LeakyReLU": {"negative_slope": 0.01},
-    "ELU": {"alpha": 1.0},
-    "GELU": {"approximate": "tanh"},
-    "LayerNorm": {"eps": 1e-5, "elementwise_affine": True},
-}
-"""The one form in which the engine has each of these modules."""
+from .sequential import OPTIONS, ModelError, Module, as_modules, from_modules
 
 
 def to_torch(network: Network) -> nn.Sequential:
     """In PyTorch's default dtype, which is float32 unless it has been changed."""
     model = nn.Sequential()
     for module in as_modules(network):
-        sizes = module.arrays["weight"].shape[::-1] if module.arrays else ()
-        made = getattr(nn, module.kind)(*sizes, **OPTIONS.get(module.kind, {}))
+        made = getattr(nn, module.kind)(*module.sizes, **OPTIONS.get(module.kind, {}))
         made.load_state_dict({name: torch.tensor(array) for name, array in module.arrays.items()})
         model.append(made)
     return model

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError
@@ -35,6 +36,18 @@ class UnknownActivationError(ModelError):
 class SavedNetwork:
     network: Network
     metadata: Mapping[str, str]
+
+    @property
+    def estimator(self) -> dict[str, Any]:
+        """The `settings` and `fitted` attributes of the estimator that it belongs to, if any."""
+        try:
+            return dict(json.loads(self.metadata.get("estimator", "{}")))
+        except (ValueError, TypeError):
+            raise ModelError("It is damaged: its metadata cannot be read.") from None
+
+    @property
+    def fitted(self) -> dict[str, Any]:
+        return dict(self.estimator.get("fitted", {}))
 
 
 def write(network: Network, metadata: Mapping[str, str]) -> bytes:
@@ -79,11 +92,11 @@ def tensors_in(content: bytes) -> dict[str, Array]:
 
 
 def by_module(tensors: Mapping[str, Array]) -> dict[int, dict[str, Array]]:
-    """By position in the Sequential, which may itself be part of a model, as in net.0.weight."""
+    """By position in the Sequential, as in 0.weight or net.0.weight, or by number: fc1.weight."""
     arrays: dict[int, dict[str, Array]] = {}
     prefixes = set()
     for key, array in sorted(tensors.items()):
-        found = re.fullmatch(r"(.*\.|)(\d{1,6})\.(weight|bias)", key)
+        found = re.fullmatch(r"(.*\D|)(\d{1,6})\.(weight|bias)", key)
         if found:
             prefixes.add(found[1])
             arrays.setdefault(int(found[2]), {})[found[3]] = array
@@ -98,7 +111,11 @@ def by_module(tensors: Mapping[str, Array]) -> dict[int, dict[str, Array]]:
 
 
 def with_activation(arrays: Mapping[int, dict[str, Array]], activation: str | None) -> list[Module]:
-    """A skipped position held something without parameters, which is taken for the activation."""
+    """A skipped position held something without parameters, which is taken for the activation.
+
+    If none is skipped, as in a ModuleList, the model's own `forward` may apply one after each.
+    """
+    skips_none = max(arrays) - min(arrays) + 1 == len(arrays)
     kinds = {layer.name: kind for kind, layer in ACTIVATION_MODULES.items()}
     modules = []
     for index, following in pairwise([*arrays, max(arrays) + 1]):
@@ -109,7 +126,7 @@ def with_activation(arrays: Mapping[int, dict[str, Array]], activation: str | No
                 "does not say what it is. In Python, `mlp_lab.from_torch(model)` can tell."
             )
         modules.append(Module("Linear", arrays[index]))
-        if following > index + 1:
+        if following > index + 1 or (skips_none and following in arrays):
             if activation not in kinds:
                 raise UnknownActivationError(
                     "The file does not say which activation lies between its layers. "

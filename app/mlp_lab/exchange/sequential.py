@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,13 @@ ACTIVATION_MODULES = {
     "Sigmoid": ACTIVATIONS["sigmoid"],
     "Tanh": ACTIVATIONS["tanh"],
 }
+OPTIONS: dict[str, dict[str, Any]] = {
+    "LeakyReLU": {"negative_slope": 0.01},
+    "ELU": {"alpha": 1.0},
+    "GELU": {"approximate": "tanh"},
+    "LayerNorm": {"eps": 1e-5, "elementwise_affine": True},
+}
+"""The one form in which the engine has each of these modules."""
 SUPPORTED = ", ".join(["Linear", "LayerNorm", "Dropout", *ACTIVATION_MODULES])
 
 
@@ -32,6 +40,11 @@ class ModelError(ValueError):
 class Module:
     kind: str  # its class in torch.nn, such as "Linear"
     arrays: dict[str, Array] = field(default_factory=dict)  # its "weight" and "bias", if any
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The arguments that its class takes first."""
+        return self.arrays["weight"].shape[::-1] if self.arrays else ()
 
 
 def as_modules(network: Network) -> list[Module]:
@@ -54,6 +67,15 @@ def as_modules(network: Network) -> list[Module]:
             name = layer.name if isinstance(layer, Activation) else type(layer).__name__
             raise ModelError(f"The layer {name} cannot be exported. These can: {SUPPORTED}.")
     return modules
+
+
+def as_source(network: Network) -> str:
+    """The Python that builds the matching model, with `from torch import nn`."""
+    calls = []
+    for module in as_modules(network):
+        options = (f"{name}={value!r}" for name, value in OPTIONS.get(module.kind, {}).items())
+        calls.append(f"nn.{module.kind}({', '.join([*map(str, module.sizes), *options])})")
+    return f"nn.Sequential({', '.join(calls)})"
 
 
 def from_modules(modules: Sequence[Module]) -> Network:

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from playwright.sync_api import expect
+from safetensors.numpy import load_file, save_file
 
 from benchmarks.lab import serve
 from mlp_lab.experiments.playground.playground import EXPERIMENT
@@ -119,6 +120,25 @@ def test_a_model_too_large_for_a_link_is_saved_as_a_file_that_opens(lab):
     open_file(shown, json.dumps(model))
     expect(shown.root).to_contain_text("Opened model.json")
     assert scores(shown) == before
+
+
+def test_safetensors_go_out_and_come_in_and_an_unknown_activation_is_asked_for(lab, page, tmp_path):
+    shown = lab("/playground?dataset=xor&optimizer=adam", "Save and share")
+    press(shown, "Step", "Step")
+    model, picker = save(shown), shown.root.get_by_label("Open model")
+    with page.expect_download() as saving:
+        press(shown, "Save as safetensors")
+    expect(shown.root.locator(".notice")).to_contain_text("It takes x₁, x₂")
+    weights = load_file(saving.value.path())
+    save_file(weights, tmp_path / "bare.safetensors")
+    picker.set_input_files(tmp_path / "bare.safetensors")
+    expect(shown.root.locator(".notice")).to_contain_text("Which activation")
+    assert epoch(shown) == 2
+    press(shown, "tanh")
+    assert (epoch(shown), save(shown)["network"]) == (0, model["network"])
+    picker.set_input_files(saving.value.path())
+    reach(shown, 2)
+    assert save(shown.ready()) == model
 
 
 def test_pasted_points_wait_for_a_busy_server_stay_text_and_train(lab, page, allowed_errors):

@@ -10,10 +10,12 @@ from mlp_lab.engine.training import steps
 
 from ..contract import cost
 from ..contract.experiment import Experiment, InputError, Progress, Request, Running
+from ..shared.network_file import FileIfAsked
 from .challenges import Rerun, epoch_limit, rerun_epoch_seconds
 from .changes import Change
 from .points import Data, Points
 from .saved import ModelFile
+from .saving import as_file
 from .session import Report, epochs, report
 from .settings import TO_LOWER, Settings
 
@@ -21,6 +23,8 @@ from .settings import TO_LOWER, Settings
 class PlaygroundRequest(ModelFile, Request):
     changes: Annotated[list[Change], Field(max_length=1000), Field(fail_fast=True)] = []
     """What is changed while the run trains, in the order of its epochs."""
+    safetensors: bool = False
+    """Whether to send the model back as a safetensors file too."""
 
     @model_validator(mode="after")
     def _changes_fit(self) -> Self:
@@ -78,6 +82,7 @@ class PlaygroundResult(Report):
     model: ModelFile
     """The model file. Send it back with more `epochs` to carry on, or open it on the page."""
     data: Data
+    safetensors: FileIfAsked = None
 
 
 def run(request: PlaygroundRequest) -> Running[PlaygroundResult]:
@@ -106,6 +111,7 @@ def run(request: PlaygroundRequest) -> Running[PlaygroundResult]:
         **report(state, points, points.trace(state.network), stopped, rerun),
         model=ModelFile.of(points.settings, state),
         data=points.data(),
+        safetensors=as_file(points, state) if request.safetensors else None,
     )
 
 

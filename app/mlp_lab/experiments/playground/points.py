@@ -11,6 +11,7 @@ from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.losses import LOSSES
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import Trace, forward
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.engine.training import Run
 
 from ..contract.experiment import Model
@@ -129,10 +130,21 @@ class Points:
             run.network = Network(self.architecture, run.network.parameters)
         return each_epoch(run, self.recipe, *self.training, epochs)
 
+    @property
+    def map_scaler(self) -> Scaler:
+        """From the data's own units to the square that the network sees."""
+        low, high = self.bounds
+        return Scaler((low + high) / 2, (high - low) / (2 * EXTENT))
+
+    @property
+    def target_scaler(self) -> Scaler:
+        """From a target's own units to the network's. It changes nothing but your own targets."""
+        low, high = self.target_range or (-1, 1)
+        return Scaler(np.array([(low + high) / 2]), np.array([(high - low) / 2]))
+
     def inputs(self, places: Array) -> Array:
         """A network's inputs for places in the data's own units."""
-        low, high = self.bounds
-        square = (places - (low + high) / 2) * (2 * EXTENT / (high - low))
+        square = self.map_scaler.standardized(places)
         return features(square.clip(-EXTENT, EXTENT), self.settings.features)
 
     def trace(self, network: Network) -> Trace:

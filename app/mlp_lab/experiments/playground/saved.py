@@ -83,7 +83,7 @@ class ModelFile(Settings):
     @classmethod
     def of(cls, settings: Settings, run: Run) -> Self:
         return cls(
-            **{field: getattr(settings, field) for field in Settings.model_fields},
+            **settings.alone,
             network=NetworkSpec.of(run.network),
             checkpoint=Checkpoint(epoch=run.epoch, step=run.step, moments=pack(run.moments)),
             epochs=0,

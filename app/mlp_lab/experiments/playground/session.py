@@ -16,6 +16,7 @@ from ..contract.experiment import InputError, Request, Training
 from .challenges import Rerun, Standing
 from .changes import Edits
 from .frame import Picture, View, feature_tiles, picture
+from .opening import FileToOpen, opened
 from .points import Data, Points, Scores
 from .saved import Checkpoint, ModelFile
 from .settings import Settings
@@ -29,6 +30,8 @@ class Command(Request):
 
     load: ModelFile | None = None
     """Start from these settings, or from this saved model. Its own `epochs` is ignored."""
+    file: FileToOpen | None = None
+    """Start from this file. If it holds only a network, `load` gives the data and the rest."""
     settings: Settings | None = None
     """Replace all the settings and keep the weights."""
     edits: Edits = []
@@ -59,6 +62,8 @@ class Frame(Report):
     feature_tiles: dict[str, str] | None = None
     settings: Settings | None = None
     """After a `load`, with the defaults filled in."""
+    note: str | None = None
+    """After a `file` that holds only a network, how it has been read."""
 
 
 @dataclass(slots=True)
@@ -139,9 +144,11 @@ def apply_command(
 ) -> tuple[Session, Frame]:
     """Carry out `command`, training for about `seconds` at most."""
     deadline, before = time.perf_counter() + seconds, session
-    if command.load:
-        settings = command.load.model_dump_json(include=set(Settings.model_fields))
-        session = Session(settings, command.load.start())
+    load, note = command.load, None
+    if command.file:
+        load, note = opened(command.file, load or Settings())
+    if load:
+        session = Session(load.model_dump_json(include=set(Settings.model_fields)), load.start())
     if session is None:
         raise InputError("load", 'is missing. Begin with {"load": {}}.')
     if command.settings:
@@ -172,8 +179,8 @@ def apply_command(
         frame.picture = picture(run.network, points, trace, command.view)
     if command.checkpoint or stopped or run.diverged:
         frame.checkpoint = Checkpoint.of(run)
-    if command.load:
-        frame.settings = points.settings
+    if load:
+        frame.settings, frame.note = points.settings, note
     if before is None:
         frame.data, frame.feature_tiles = points.data(), feature_tiles()
     elif before.settings != session.settings:

@@ -1,6 +1,6 @@
 """Everything that can be set in the playground. Links and model files store these fields."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
@@ -164,6 +164,11 @@ class Settings(Model):
                     "hidden", f"must have length {challenge.layers} in this challenge."
                 )
         return self
+
+    @property
+    def alone(self) -> dict[str, Any]:
+        """The settings, without the fields that a model file or a request adds to them."""
+        return {field: getattr(self, field) for field in Settings.model_fields}
 
     @property
     def classes(self) -> int:

@@ -75,7 +75,7 @@ export class Playground {
     this.best = best;
     /** @type {Description} */
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
-    const { version, network, checkpoint, changes, epochs, ...defaults } =
+    const { version, network, checkpoint, changes, epochs, safetensors, ...defaults } =
       this.description.defaults;
     /** @type {State} */
     this.defaults = defaults;

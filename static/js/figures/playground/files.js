@@ -1,19 +1,24 @@
 // Saving and opening models, and reading the reader's own points.
+/** @import {State} from "../../kit/core/types.js" */
 /** @import {Playground} from "./controller.js" */
 
 import { reveal } from "../../kit/access/reveal.js";
-import { count } from "../../kit/core/format.js";
+import { count, nameOf } from "../../kit/core/format.js";
+import { asBase64, networkBlob } from "../../kit/sharing/network-file.js";
 import { download } from "../../kit/sharing/share.js";
 import { transport } from "../../kit/transport/transport.js";
 import { begin, sameSetting } from "./history.js";
 import { openSnapshot, snapshotOf } from "./kept.js";
 
-const [LARGEST_MODEL, LARGEST_TABLE] = [3.9e6, 1e6];
+const [LARGEST_MODEL, LARGEST_TABLE] = [2.5e6, 1e6];
+
+/** The model file of what is on screen. @param {Playground["run"]} run */
+const packedModel = (run) => ({ version: 1, ...run.shown, checkpoint: run.checkpoint, epochs: 0 });
 
 /** @param {Playground} app */
 export async function saveModel({ run }) {
   const { challenge } = run.shown;
-  const packed = { version: 1, ...run.shown, checkpoint: run.checkpoint, epochs: 0 };
+  const packed = packedModel(run);
   // The server spells the weights out as matrices, and need not score a challenge for that.
   // Without the server, the packed form opens as well.
   const signal = AbortSignal.timeout(run.isOffline ? 0 : 5000);
@@ -24,46 +29,96 @@ export async function saveModel({ run }) {
   download(new Blob([text], { type: "application/json" }), "mlp-lab-model.json");
 }
 
-/**
- * A file that the reader chose takes the place of their points. This is the way back, if it did.
- * @type {(app: Playground, dataset: unknown) => Record<string, () => void>}
- */
-function undoing(app, dataset) {
-  const own = app.run.shown.dataset;
-  if (!own.inputs?.length || sameSetting("dataset", own, dataset)) return {};
-  const before = snapshotOf(app);
-  const label = `Bring back my ${count(own.inputs.length, "point")}`;
-  return { [label]: () => openSnapshot(app, before) };
+/** @param {Playground} app */
+export async function saveSafetensors(app) {
+  const name = "mlp-lab-model.safetensors";
+  app.say("Preparing the file…");
+  try {
+    const request = { ...packedModel(app.run), safetensors: true };
+    const { safetensors: file } = await transport.run("playground", request);
+    download(networkBlob(file), name);
+    app.say(`Saved ${name}. It takes ${file.inputs}, and gives ${file.outputs}. In PyTorch:
+from safetensors.torch import load_file
+net = ${file.sequential}
+net.load_state_dict(load_file("${name}"))`);
+  } catch (error) {
+    app.warn(`The model could not be saved. ${/** @type {Error} */ (error).message}`);
+  }
 }
 
-/** @type {(app: Playground, file: File) => Promise<void>} */
-export async function openModel(app, file) {
-  /** @param {string} problem */
-  const refuse = (problem) =>
-    app.warn(`${file.name} could not be opened, and nothing has changed. ${problem}`);
-  if (file.size > LARGEST_MODEL) return refuse("It is too large to be a saved model.");
-  let saved;
-  try {
-    saved = JSON.parse(await file.text());
-  } catch {
-    return refuse("It is not JSON, or is cut short.");
-  }
-  const model = saved?.model ?? saved;
-  if (model?.version === undefined) return refuse("It has no version, so it is not a saved model.");
-  const hasWeights = model.network || model.checkpoint;
-  const undo = undoing(app, model.dataset);
+/**
+ * A file that the reader chose takes the place of their points. This is the way back, if it did.
+ * Call it before the file is opened, and call what it returns with the data set that follows.
+ * @type {(app: Playground) => (dataset: unknown) => Record<string, () => void>}
+ */
+function undoing(app) {
+  const own = app.run.shown.dataset;
+  if (!own.inputs?.length) return () => ({});
+  const before = snapshotOf(app);
+  const label = `Bring back my ${count(own.inputs.length, "point")}`;
+  return (dataset) =>
+    sameSetting("dataset", own, dataset) ? {} : { [label]: () => openSnapshot(app, before) };
+}
+
+/** @type {(app: Playground, name: string, problem: string) => void} */
+const refuse = (app, name, problem) =>
+  app.warn(`${name} could not be opened, and nothing has changed. ${problem}`);
+
+/** @type {(app: Playground, name: string, load: State, file?: State) => void} */
+function open(app, name, load, file) {
+  const hasWeights = file || load.network || load.checkpoint;
+  const [before, undo] = [app.run.shown.dataset, undoing(app)];
   app.run.open({
-    load: model,
+    load,
+    file,
     past: {
       history: (settings, checkpoint) => begin(settings, hasWeights ? checkpoint : undefined),
     },
     done(problem) {
-      if (problem) return refuse(problem);
-      app.open.table = undefined;
+      if (problem?.startsWith("file.activation:")) return askActivation(app, name, file);
+      if (problem) return refuse(app, name, problem.replace(/^file: /, ""));
+      const { shown, frame } = app.run;
+      if (!sameSetting("dataset", before, shown.dataset)) app.open.table = undefined;
       app.begin();
-      app.say(`Opened ${file.name}.`, undo);
+      app.say(`Opened ${name}. ${frame.note ?? ""}`, undo(shown.dataset));
     },
   });
+}
+
+/** @type {(app: Playground, name: string, file?: State) => void} */
+function askActivation(app, name, file) {
+  /** @param {string} activation */
+  const choice = (activation) => [
+    nameOf(activation),
+    () => open(app, name, app.run.shown, { ...file, activation }),
+  ];
+  app.say(
+    `${name} holds only weights. Which activation follows its hidden layers?`,
+    Object.fromEntries(app.fields.activation.enum.map(choice)),
+  );
+}
+
+/** @type {(app: Playground, file: File) => Promise<void>} */
+export async function openModel(app, file) {
+  const { name } = file;
+  if (file.size > LARGEST_MODEL) {
+    return refuse(app, name, "It is over 2.5 MB, which is more than any playground model takes.");
+  }
+  // A safetensors file begins with a length, which has zero bytes. JSON has none.
+  if ((await file.slice(0, 16).text()).includes("\0") || /\.pth?$/i.test(name)) {
+    return open(app, name, app.run.shown, { content: await asBase64(file) });
+  }
+  let saved;
+  try {
+    saved = JSON.parse(await file.text());
+  } catch {
+    return refuse(app, name, "It is not JSON or safetensors, or is cut short.");
+  }
+  const model = saved?.model ?? saved;
+  if (model?.version === undefined) {
+    return refuse(app, name, "It has no version, so it is not a saved model.");
+  }
+  open(app, name, model);
 }
 
 /** @type {(app: Playground, content: Blob, columns?: number[]) => Promise<void>} */
@@ -88,7 +143,7 @@ export async function readPoints(app, content, columns = []) {
   const [x, y, target] = chosen.map((/** @type {number} */ at) => header[at]);
   const answers = targets ? { targets, target_name: target } : { labels, classes };
   const dataset = { inputs, ...answers, columns: [x, y] };
-  const undo = content === app.open.table?.content ? {} : undoing(app, dataset);
+  const undo = content === app.open.table?.content ? {} : undoing(app)(dataset);
   Object.assign(app.open, { table: { content, header, chosen }, brush: undefined });
   app.set({ dataset });
   const task = targets ? `to predict ${target}` : `labeled by ${target}`;

@@ -6,7 +6,7 @@ import { control } from "../../kit/controls/controls.js";
 import { forClass } from "../../kit/sharing/class-address.js";
 import { update } from "../../kit/sharing/panels.js";
 import { copy } from "../../kit/sharing/share.js";
-import { openModel, readPoints, saveModel } from "./files.js";
+import { openModel, readPoints, saveModel, saveSafetensors } from "./files.js";
 import { CONTROLS, className } from "./names.js";
 import { swatch } from "./output.js";
 import { BLANK } from "./paint.js";
@@ -142,7 +142,9 @@ function hiding(app) {
 /** @param {Playground} app */
 function sharing(app) {
   const files = html`<button class="action" @click=${() => saveModel(app)}>Save model</button>
-    ${filePicker("Open model", ".json,application/json", (file) => openModel(app, file))}`;
+    <button class="action" title="For PyTorch and Python" @click=${() => saveSafetensors(app)}
+      >Save as safetensors</button>
+    ${filePicker("Open model", ".json,.safetensors,.pt,.pth", (file) => openModel(app, file))}`;
   return [app.allows("files") ? files : undefined, app.view.hide.length ? undefined : hiding(app)];
 }
 

@@ -34,6 +34,7 @@ const CHECKPOINT_RATE = 100;
  * What is to be sent next.
  * @typedef {object} Command
  * @property {State} [load]
+ * @property {State} [file] With `load`, a safetensors file to open over it.
  * @property {State} [settings]
  * @property {Edit[]} [edits]
  * @property {number} [epochs]
@@ -199,7 +200,7 @@ export class LiveRun {
     };
     const isLost = !this.#isLoaded && !this.#next?.load;
     const { epochs = 0, ...command } = { ...(isLost && resumption), ...this.#next };
-    const { load, settings, edits } = command;
+    const { load, file, settings, edits } = command;
     // New weights get a frame to themselves, so that the timeline has them before they train.
     const mayTrain = !load && !edits?.length;
     this.#sent = this.#next || isLost ? { ...command, epochs: mayTrain ? epochs : 0 } : undefined;
@@ -209,6 +210,7 @@ export class LiveRun {
     const isCheap = size <= SMALL_CHECKPOINT || now - clock.saved > size / CHECKPOINT_RATE;
     this.channel.send({
       load,
+      file,
       settings,
       edits,
       epochs: !mayTrain ? 0 : isDue ? this.#epochsDue(now) : epochs,

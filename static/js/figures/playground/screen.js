@@ -52,6 +52,8 @@ function notice(app) {
   const shown = app.notice ?? endingNotice(app);
   if (!shown) return nothing;
   const { text, isProblem, actions = {} } = shown;
+  // Any lines after the first are code.
+  const [words, ...code] = text.split("\n");
   /** @param {() => void} [act] */
   const close = (act) => {
     if (app.notice) app.notice = undefined;
@@ -60,7 +62,7 @@ function notice(app) {
     app.redraw();
   };
   return html`<div class=${isProblem ? "notice problem" : "notice"} role=${isProblem ? "alert" : "status"}>
-    <span>${text}</span>
+    <span>${words}${code.length ? html`<pre>${code.join("\n")}</pre>` : nothing}</span>
     ${Object.entries(actions).map(([label, act]) => html`<button @click=${() => close(act)}>${label}</button>`)}
     <button @click=${() => close()}>Dismiss</button>
   </div>`;
