@@ -1,4 +1,4 @@
-"""Bundles third-party JavaScript when the package is built, with a Node that pip provides."""
+"""Bundles JavaScript when the package is built, with a Node that pip provides."""
 
 from typing import Any
 
@@ -11,7 +11,8 @@ class FrontEnd(BuildHookInterface):
         editable = version == "editable"
         only_what_ships = [] if editable else ["--omit=dev"]
         npm(["install", "--loglevel=error", *only_what_ships], cwd=self.root, check=True)
-        node(["scripts/vendor.js"], cwd=self.root, check=True)
+        for script in ("scripts/vendor.js", "scripts/bundle_notebook.js"):
+            node([script], cwd=self.root, check=True)
         if not editable:
             build_data["force_include"] |= {
                 folder: f"mlp_lab/{folder}"

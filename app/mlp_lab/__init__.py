@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .estimators.loading import load as load
     from .estimators.regressor import MLPRegressor as MLPRegressor
     from .exchange.sequential import ModelError as ModelError
+    from .notebook.running import run as run
 
 MODULES = {
     "DivergenceError": ".estimators.fitting",
@@ -21,6 +22,7 @@ MODULES = {
     "ModelError": ".exchange.sequential",
     "from_torch": ".estimators.loading",
     "load": ".estimators.loading",
+    "run": ".notebook.running",
 }
 __all__ = list(MODULES)
 

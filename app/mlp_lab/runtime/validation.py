@@ -2,7 +2,9 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -45,6 +47,23 @@ def require_few_parts(body: bytes) -> None:
         raise RefusalError(422, f"body: has over {MOST_VALUES:,} values. Send less data.")
 
 
+def suggestion(mistaken: str, known: list[str]) -> str:
+    close = difflib.get_close_matches(mistaken[:80], known, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Use {', '.join(known)}."
+
+
+def fields_at(annotation: Any, path: list[str]) -> Iterator[str]:
+    """The names that the object at `path` may have, inside whatever lists and unions hold it."""
+    fields = getattr(annotation, "model_fields", None)
+    if fields is None:
+        for part in get_args(annotation):
+            yield from fields_at(part, path)
+    elif not path:
+        yield from fields
+    elif path[0] in fields:
+        yield from fields_at(fields[path[0]].annotation, path[1:])
+
+
 def describe(problem: ErrorDetails, model: type[Request]) -> str:
     """One problem as `network.layers[0].bias: what is wrong.` No value is ever echoed."""
     # The branches of a union are tagged in parentheses. They are no part of the JSON.
@@ -59,10 +78,7 @@ def describe(problem: ErrorDetails, model: type[Request]) -> str:
     elif problem["type"] == "json_invalid":
         message = f"is not JSON ({cause}). Send {{}} to run the example."
     elif problem["type"] == "extra_forbidden":
-        message = "is not a known field."
-        if len(path) == 1:
-            known = list(model.model_fields)
-            close = difflib.get_close_matches(str(path[0])[:80], known, n=1)
-            message += f" Did you mean {close[0]}?" if close else f" Use {', '.join(known)}."
+        known = list(dict.fromkeys(fields_at(model, [p for p in path[:-1] if isinstance(p, str)])))
+        message = f"is not a known field. {suggestion(str(path[-1]), known)}"
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
     return f"{field.removeprefix('.') or 'body'}: {message}"

@@ -1,4 +1,6 @@
 // The one way in which a figure asks for anything to be computed. It does not know who answers.
+import { IN_NOTEBOOK } from "./in-notebook.js";
+import { kernel } from "./kernel.js";
 import { server } from "./server.js";
 
 /**
@@ -33,4 +35,4 @@ import { server } from "./server.js";
  */
 
 /** @type {Transport} */
-export const transport = server;
+export const transport = IN_NOTEBOOK ? kernel : server;
