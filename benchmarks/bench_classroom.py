@@ -13,8 +13,8 @@ import aiohttp
 import uvloop
 from playwright.sync_api import Browser, Request
 
+from mlp_lab.lessons.library import chapters
 from mlp_lab.web.listener import allow_many_connections
-from mlp_lab.web.pages import chapters
 
 from .lab import Server, chromium, serve
 from .report import against, percentile_95, table

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from playwright.sync_api import Browser, Page
 
 from mlp_lab.experiments.contract.experiment import Training
+from mlp_lab.lessons.library import chapters
 from mlp_lab.runtime.figures import figures
-from mlp_lab.web.pages import chapters
 
 from .lab import Server, chromium, serve
 from .report import against, percentile_95, table

@@ -16,5 +16,5 @@ class FrontEnd(BuildHookInterface):
         if not editable:
             build_data["force_include"] |= {
                 folder: f"mlp_lab/{folder}"
-                for folder in ("static/css", "static/js", "static/vendor", "templates")
+                for folder in ("static/css", "static/js", "static/vendor", "templates", "content")
             } | {"static/icon.svg": "mlp_lab/static/icon.svg"}

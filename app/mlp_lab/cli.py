@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 MOST_WORKERS = 60
 ZALANDO = "http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"
@@ -21,12 +22,21 @@ def host_name(text: str) -> str:
     return name
 
 
+def folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mlp-lab", description="Serve MLP Lab and open it.")
     parser.add_argument(
         "--classroom",
         action="store_true",
         help="serve the local network with every core, and print its address and a QR code",
+    )
+    parser.add_argument(
+        "--lessons", type=folder, metavar="DIR", help="also serve the lessons in DIR/*.md"
     )
     parser.add_argument("--host", help="default: 127.0.0.1, this machine alone")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
@@ -56,6 +66,13 @@ def parser() -> argparse.ArgumentParser:
         help="fetch the full set (31 MB) from Zalando, or from a mirror's URL, and exit",
     )
     parser.add_argument("--version", action="version", version=version("mlp-lab"))
+
+    commands = parser.add_subparsers(dest="command", title="commands for lessons")
+    check = commands.add_parser("check", help="find the mistakes in lessons")
+    check.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a lesson or a folder")
+    copy = commands.add_parser("copy", help="copy a built-in lesson, to adapt it")
+    copy.add_argument("name", help="the end of its address, such as depth, lab or lecture")
+    copy.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
     return parser
 
 
@@ -95,6 +112,11 @@ def main() -> None:
         download_fashion_mnist(options.download_fashion_mnist)
         return
 
+    if options.command:
+        from .lessons import commands
+
+        sys.exit(getattr(commands, options.command)(options))
+
     # NumPy's BLAS on macOS ignores threadpoolctl, and reads this when NumPy is imported.
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     gc.disable()  # Start-up makes no garbage, and `serve` turns collection back on.
@@ -108,4 +130,5 @@ def main() -> None:
         classroom=options.classroom,
         prefix=options.prefix,
         public_names=options.public_name,
+        lessons=options.lessons,
     )

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from mlp_lab.lessons.library import chapters
 from mlp_lab.runtime.figures import figures
-from mlp_lab.web.pages import chapters
 
 NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")
 PIXELS = re.compile(r"base64,[\w+/=]*")  # which can spell NaN by chance

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from mlp_lab.web.pages import chapters
+from mlp_lab.lessons.library import chapters
 
 # What the caption must say after the links that quote a result.
 QUOTED = {

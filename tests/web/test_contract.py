@@ -11,10 +11,10 @@ from starlette.testclient import TestClient
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract import cost
+from mlp_lab.lessons.library import chapters
 from mlp_lab.runtime import code
 from mlp_lab.runtime.figures import figures
 from mlp_lab.web.app import create_app
-from mlp_lab.web.pages import chapters
 
 ROOT = Path(__file__).parents[2]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.middleware.gzip import GZipMiddleware
@@ -27,7 +28,7 @@ Every figure in MLP Lab is drawn from one of these endpoints. Send `{}` to run a
 """
 
 
-def create_app(workers: int = 1) -> FastAPI:
+def create_app(workers: int = 1, lessons: Path | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         threadpool_limits(1)
@@ -51,6 +52,7 @@ def create_app(workers: int = 1) -> FastAPI:
         exception_handlers=errors.HANDLERS,
     )
     app.state.room_address = None  # In a classroom, where other devices reach this server.
+    app.state.lessons = lessons  # A teacher's folder.
     app.state.compressor = compression.Compressor()
     app.add_middleware(with_policy)
     app.add_middleware(

@@ -1,16 +1,20 @@
-"""The HTML pages. A file in templates/pages is served at its name."""
+"""The HTML pages. Most are lessons. A file in templates/pages is served at its name."""
 
-from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from fastapi import APIRouter
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse
 
 from mlp_lab.experiments.shared.words import NAMES
 from mlp_lab.folders import STATIC, TEMPLATES
+from mlp_lab.lessons.library import Page, built_in, chapters, in_folder
+from mlp_lab.lessons.links import IMAGE_TYPES
+from mlp_lab.lessons.prose import Prose
 from mlp_lab.runtime.figures import description, figures
 
 environment = Environment(
@@ -21,37 +25,21 @@ environment = Environment(
     lstrip_blocks=True,
 )
 environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
+
+@pass_context
+def as_html(context: Context, prose: Prose) -> Markup:
+    return Markup(prose.html(context["root"]))
+
+
+environment.filters["html"] = as_html
+environment.tests["a"] = lambda block, kind: type(block).__name__ == kind
 environment.globals |= {
+    "chapters": chapters,
     "description": description,
     "names": NAMES,
     "has_style": lambda path: (STATIC / "css" / path).exists(),
 }
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """The template chapters/<number>-<slug>.html. The closing page has no number."""
-
-    template: str
-    number: int | None
-    address: str
-
-    def block(self, name: str) -> str:
-        template = environment.get_template(self.template)
-        return "".join(template.blocks[name](template.new_context()))
-
-
-@cache
-def chapters() -> list[Chapter]:
-    found = []
-    for file in sorted((TEMPLATES / "chapters").glob("*.html")):
-        order, _, slug = file.stem.partition("-")
-        number = int(order) if order.isdigit() else None
-        found.append(Chapter(f"chapters/{file.name}", number, f"/chapters/{slug}"))
-    return found
-
-
-environment.globals["chapters"] = chapters
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -69,6 +57,35 @@ def missing(request: Request) -> HTMLResponse:
     return render(request, "missing.html", 404, figures=sorted(figures()))
 
 
+def home(request: Request) -> HTMLResponse:
+    folder = request.app.state.lessons
+    own = in_folder(folder).values() if folder else None
+    return render(request, "home.html", own=own, lecture=built_in()["lecture"])
+
+
+def own_page(request: Request) -> Page:
+    """A lesson in the teacher's folder. It is read afresh, so that a reload shows an edit."""
+    folder = request.app.state.lessons
+    if folder and (page := in_folder(folder).get(request.path_params["name"])):
+        return page
+    raise HTTPException(404)
+
+
+def own_lesson(request: Request) -> HTMLResponse:
+    response = render(request, "lesson.html", page=own_page(request), with_notes=True)
+    response.headers["Cache-Control"] = "no-cache"
+    return response
+
+
+def own_image(request: Request) -> FileResponse:
+    """Of all that is in the folder, only the images that a lesson shows are served."""
+    file = own_page(request).lesson.images.get(request.path_params["image"])
+    if not file:
+        raise HTTPException(404)
+    media_type = IMAGE_TYPES[file.suffix.lower()]
+    return FileResponse(file, media_type=media_type, headers={"Cache-Control": "no-cache"})
+
+
 def add_routes(router: APIRouter) -> None:
     def add_page(path: str, template: str, **values: Any) -> None:
         def page(request: Request) -> HTMLResponse:
@@ -76,10 +93,13 @@ def add_routes(router: APIRouter) -> None:
 
         router.add_route(path, page, include_in_schema=False)
 
-    for chapter in chapters():
-        add_page(chapter.address, chapter.template, chapter=chapter)
+    for each in built_in().values():
+        add_page(each.address, "lesson.html", page=each, with_notes=True)
     for file in sorted((TEMPLATES / "pages").glob("*.html")):
-        add_page("/" if file.stem == "home" else f"/{file.stem}", f"pages/{file.name}")
+        add_page(f"/{file.stem}", f"pages/{file.name}")
+    router.add_route("/", home, include_in_schema=False)
+    router.add_route("/lessons/{name}", own_lesson, include_in_schema=False)
+    router.add_route("/lessons/{name}/{image:path}", own_image, include_in_schema=False)
 
     def figure_page(request: Request) -> HTMLResponse:
         name = request.path_params["name"]

@@ -7,6 +7,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
 import segno
 import uvicorn
@@ -64,6 +65,7 @@ def serve(
     classroom: bool,
     prefix: str,
     public_names: list[str],
+    lessons: Path | None,
 ) -> None:
     allow_many_connections()
     listener = listen(host, port)
@@ -71,7 +73,7 @@ def serve(
     bound, port = listener.getsockname()[:2]
     host = bound if bound in EVERY_NETWORK else host
     url = addresses.url(EVERY_NETWORK.get(host, host), port)
-    app = create_app(workers)
+    app = create_app(workers, lessons)
     config = uvicorn.Config(
         with_access_check(with_prefix(app, prefix), host, public_names),
         loop=EVENT_LOOP,

@@ -64,8 +64,16 @@ def shape_of(model: type[BaseModel]) -> Shape:
     return read(root)
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence with the known name that is nearest to `name`, or else with them all."""
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence with the known name that is nearest to `name`, or "" if none is near."""
     names = list(known)
-    close = difflib.get_close_matches(name, names, n=1)
-    return f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(names)}."
+    # The last part of a dotted name counts too, so that `scheme` suggests `init.scheme`.
+    spellings = {each.rpartition(".")[2]: each for each in names} | {each: each for each in names}
+    close = difflib.get_close_matches(name[:80].lower(), spellings, n=1)
+    return f"Did you mean {spellings[close[0]]}?" if close else ""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest name, or else with them all."""
+    names = list(known)
+    return did_you_mean(name, names) or f"Use one of {', '.join(names)}."

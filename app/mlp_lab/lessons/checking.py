@@ -1,0 +1,61 @@
+"""The mistakes that only show when a lesson's figures are run."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from mlp_lab.experiments.contract.expressions import Expression
+from mlp_lab.runtime.refusals import RefusalError
+from mlp_lab.runtime.runs import finish
+from mlp_lab.runtime.validation import parse
+
+from .mistakes import Mistake
+from .model import Figure, Lesson, Prediction
+
+
+def all_mistakes(lesson: Lesson) -> list[Mistake]:
+    """Those found in reading it, and those of the figures that a prediction has a formula on."""
+    mistakes = list(lesson.mistakes)
+    for figure in lesson.figures:
+        asked = [each for each in lesson.predictions if each.figure is figure and each.formulas]
+        # A figure whose settings were refused is not the one that the author meant.
+        if not asked or not figure.is_as_written:
+            continue
+        try:
+            request, _ = parse(figure.experiment.request, json.dumps(figure.request).encode())
+            result = json.loads(finish(figure.experiment, request))
+        except RefusalError as error:
+            mistakes.append(Mistake(figure.line, error.detail))
+            continue
+        for prediction in asked:
+            for key, cause in contradictions(prediction, figure, result):
+                mistakes.append(Mistake(prediction.lines[key], f"{key}: {cause}"))
+    return sorted(mistakes)
+
+
+def contradictions(
+    prediction: Prediction, figure: Figure, result: dict[str, Any]
+) -> Iterator[tuple[str, str]]:
+    """Each option of the prediction that the run contradicts, and how."""
+    options, request = prediction.options, figure.request
+    formulas = {
+        key: Expression(options[key], figure.experiment, wanted)
+        for key, wanted in prediction.formulas.items()
+    }
+    values = {key: formula.value(request, result) for key, formula in formulas.items()}
+    for key, value in values.items():
+        if value is None:
+            yield key, f"the run gives no value for {options[key]}."
+    if values.get("check") is False:
+        failed = (
+            text if tested is None else f"{text} is false: the run gives {json.dumps(tested)}"
+            for text, tested, holds in formulas["check"].clauses(request, result)
+            if not holds
+        )
+        yield "check", f"the run contradicts the marked choice ({'; '.join(failed)})."
+    if (answer := values.get("answer")) is not None:
+        low, high = options["range"]
+        if not low <= answer <= high:
+            yield "range", f"does not hold the answer, which is {answer:.4g}."
+    if values.get("sketch") and values.get("over") and len(values["sketch"]) != len(values["over"]):
+        yield "over", f"has {len(values['over'])} values, but sketch has {len(values['sketch'])}."

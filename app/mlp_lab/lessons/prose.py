@@ -1,0 +1,99 @@
+"""Markdown, and the HTML that it becomes. HTML that an author writes is shown as text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
+from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+# The browser typesets these.
+MATH = {
+    "math_inline": '<span class="math">{}</span>',
+    "math_inline_double": '<span class="math">\\displaystyle {}</span>',
+    "math_block": '<div class="math">{}</div>\n',
+}
+
+
+class Renderer(RendererHTML):
+    def renderToken(  # noqa: N802
+        self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        """Addresses inside the lab gain the path under which a proxy serves it."""
+        token = tokens[idx]
+        for name in ("href", "src"):
+            address = str(token.attrs.get(name, ""))
+            if address.startswith("/") and not address.startswith("//"):
+                tokens, idx = [token.copy(attrs=token.attrs | {name: env["root"] + address})], 0
+        return super().renderToken(tokens, idx, options, env)
+
+
+def listing(_: Renderer, tokens: Sequence[Token], index: int, *rest: object) -> str:
+    code, language = tokens[index].content, tokens[index].info.strip().partition(" ")[0]
+    html = escapeHtml(code)
+    with suppress(ClassNotFound):
+        html = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    return f'<pre class="listing" tabindex="0"><code>{html}</code></pre>\n'
+
+
+def formula(_: Renderer, tokens: Sequence[Token], index: int, *rest: object) -> str:
+    return MATH[tokens[index].type].format(escapeHtml(tokens[index].content.strip()))
+
+
+markdown = (
+    MarkdownIt("commonmark", {"html": False}, renderer_cls=Renderer)
+    .enable(["table", "strikethrough"])
+    # Other tools put their own settings at the top of a file. They are not shown.
+    .use(front_matter_plugin)
+    .use(attrs_plugin, after=["link_close", "span_close"], spans=True, allowed=["class"])
+    # So "$5 or $10" is money.
+    .use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        allow_blank_lines=False,
+        double_inline=True,
+    )
+)
+for kind, rule in {"fence": listing, "code_block": listing, **dict.fromkeys(MATH, formula)}.items():
+    markdown.add_render_rule(kind, rule)
+
+
+@dataclass
+class Prose:
+    tokens: list[Token]
+    first_line: int = 1
+    """The line of the file that the tokens count their own lines from."""
+
+    @classmethod
+    def phrase(cls, text: str, line: int, env: EnvType | None = None) -> Self:
+        """Text with no paragraphs, such as a heading or a choice."""
+        return cls(markdown.parseInline(text, env), line)
+
+    def html(self, root: str = "") -> str:
+        return markdown.renderer.render(self.tokens, markdown.options, {"root": root})
+
+    @property
+    def plain(self) -> str:
+        parts = (" " if "break" in token.type else token.content for _, token in self.inline())
+        return "".join(parts)
+
+    def inline(self) -> Iterator[tuple[int, Token]]:
+        """Each piece of text, link, image and so on, with its line in the file."""
+        for parent in self.tokens:
+            line = self.first_line + (parent.map or [0])[0]
+            for token in parent.children or []:
+                yield line, token
+                line += 1 if "break" in token.type else token.content.count("\n")

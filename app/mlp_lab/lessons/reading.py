@@ -1,0 +1,202 @@
+"""From a file to a lesson. A mistake is noted with its line, and the rest is still read."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from markdown_it.utils import EnvType
+
+from mlp_lab.data.tables.decoding import decode
+from mlp_lab.data.tables.table import UnreadableError
+from mlp_lab.experiments.contract.experiment import InputError
+from mlp_lab.experiments.contract.goals import formula
+
+from .blocks import BlockReader, Fence, Names
+from .links import Linker
+from .mistakes import Mistake
+from .model import Block, Exercise, Figure, Lesson, Notes, Prediction, Question, Section
+from .prose import Prose, markdown
+
+MOST_BYTES = 500_000
+DIRECTIVE = re.compile(r"\s*\{\s*([\w-]+)\s*\}\s*(.*?)\s*")
+ANCHOR = re.compile(r"(.*?)\s*(?:\{#([\w-]+)\})?", re.S)
+PAGE_IDS = ["content", "names", "connection", "spoken"]
+"""The ids of the page's own elements."""
+
+
+def read_lesson(file: Path) -> Lesson:
+    lesson = Lesson(file, Prose([Token("inline", "", 0, children=[text_token(file.stem)])]))
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            cause = f"The file is over {MOST_BYTES // 1000} kB. Keep images in files of their own."
+        else:
+            Reader(lesson, decode(content)[0]).read()
+            return lesson
+    except OSError as error:
+        cause = f"The file cannot be read: {error.strerror}."
+    except UnreadableError:
+        cause = "This is not a text file. Save it as plain text, in UTF-8."
+    lesson.mistakes.append(Mistake(1, cause))
+    return lesson
+
+
+def text_token(text: str) -> Token:
+    return Token("text", "", 0, content=text)
+
+
+class Reader:
+    def __init__(self, lesson: Lesson, text: str) -> None:
+        self.lesson = lesson
+        self.env: EnvType = {}
+        self.nodes = SyntaxTreeNode(markdown.parse(text, self.env)).children
+        self.blocks = BlockReader(lesson, self.env)
+        self.complain = self.blocks.complain
+        self.anchors = Names(*PAGE_IDS)
+        self.placed: list[tuple[int, Section, Block]] = []
+        """Each block, with the line that it starts on."""
+
+    def read(self) -> None:
+        lesson, opening = self.lesson, Section()
+        lesson.sections = [opening]
+        starts = [(1, opening)]
+        has_title = False
+        for node in self.nodes:
+            line, section = (node.map or [0])[0] + 1, lesson.sections[-1]
+            is_first = section is opening and not opening.blocks
+            if node.type == "front_matter":
+                continue
+            if node.tag == "h1" and section is opening and not has_title:
+                lesson.title, has_title = self.heading(node, line)[1], True
+            elif node.tag in ("h1", "h2"):
+                if node.tag == "h1":
+                    self.complain(line, "A lesson has one # title, at its top. Use ## here.")
+                lesson.sections.append(Section(*self.heading(node, line)))
+                starts.append((line, lesson.sections[-1]))
+            elif node.type == "paragraph" and is_first and not lesson.lede:
+                lesson.lede = Prose(node.children[0].to_tokens())
+            else:
+                for block in self.read_node(node, line):
+                    if isinstance(block, Notes) and is_first:
+                        lesson.notes.append(block)
+                    else:
+                        section.blocks.append(block)
+                        self.placed.append((line, section, block))
+
+        for prose in [lesson.title, lesson.lede, *(each.text for each in lesson.notes)]:
+            if prose:
+                Linker(lesson, opening).link(prose)
+        for section in lesson.sections:
+            self.pair_predictions(section)
+            for prose in prose_of(section):
+                Linker(lesson, section).link(prose)
+        self.place_mistakes(starts)
+        lesson.sections = [each for each in lesson.sections if each.heading or each.blocks]
+
+    def heading(self, node: SyntaxTreeNode, line: int) -> tuple[str, Prose]:
+        """Its anchor and its words. `## Words {#anchor}` chooses the anchor."""
+        match = ANCHOR.fullmatch(node.children[0].content)
+        assert match
+        words = Prose.phrase(match[1], line, self.env)
+        if node.tag == "h1" and not self.lesson.sections[1:] and not match[2]:
+            return "", words
+        anchor = self.anchors.choose(match[2], words.plain, lambda c: self.complain(line, c))
+        return anchor, words
+
+    def read_node(self, node: SyntaxTreeNode, line: int) -> list[Block]:
+        if node.type == "fence":
+            self.require_closing(node, line)
+            if match := DIRECTIVE.fullmatch(node.info):
+                return self.blocks.read(Fence(line, match[1].lower(), match[2], node.content))
+        self.refuse_stray_blocks(node)
+        tokens = node.to_tokens()
+        if node.type == "heading":
+            tokens[0].attrs["id"], words = self.heading(node, line)
+            tokens[1].children = words.tokens[0].children
+        elif node.type == "blockquote" and [each.type for each in node.children] == ["paragraph"]:
+            tokens = tokens[1:-1]
+            tokens[0].attrs["class"] = "claim"
+        elif node.type == "paragraph" and is_row_of_buttons(node):
+            tokens[0].attrs["class"] = "actions"
+        return [Prose(tokens)]
+
+    def require_closing(self, node: SyntaxTreeNode, line: int) -> None:
+        """An open fence swallows the blocks after it, up to the next closing fence if any."""
+        first, after = node.map or (0, 0)
+        runs_to_the_end = len(node.content.splitlines()) >= after - first - 1
+        if runs_to_the_end or re.search(rf"^{node.markup} *\{{\w+\}}", node.content, re.M):
+            self.complain(line, f"This block is never closed. End it with a line of {node.markup}.")
+
+    def refuse_stray_blocks(self, node: SyntaxTreeNode) -> None:
+        """Markdown would show these as text, and a presenter's notes would be there for all."""
+        for each in node.walk():
+            line = (each.map or [0])[0] + 1 if each.type in ("fence", "inline", "code_block") else 0
+            if each.type == "fence" and DIRECTIVE.fullmatch(each.info):
+                self.complain(line, "A block cannot stand inside a list or a quotation.")
+            elif each.type == "fence" and re.match(
+                r"\s*(\{|(figure|predict|exercise|notes)\b)", each.info
+            ):
+                self.complain(line, "A block’s kind goes in braces, as in ```{figure} symmetry.")
+            elif each.type == "inline" and re.match(r"```+ *\{\w+\}.*`", each.content):
+                self.complain(line, "With a backtick in this line, open and close with ~~~.")
+
+    def pair_predictions(self, section: Section) -> None:
+        """A prediction is about the next figure in its section."""
+        following = None
+        for block in reversed(section.blocks.copy()):
+            if isinstance(block, Figure):
+                following = block
+            elif isinstance(block, Prediction):
+                block.figure = following
+                if mistakes := list(formula_mistakes(block)):
+                    self.lesson.mistakes += mistakes
+                    section.blocks.remove(block)
+
+    def place_mistakes(self, starts: list[tuple[int, Section]]) -> None:
+        """Each is also shown after the block that holds its line."""
+        self.lesson.mistakes = sorted(set(self.lesson.mistakes))
+        lines = {id(block): line for line, _, block in self.placed}
+        for mistake in self.lesson.mistakes:
+            lines[id(mistake)] = mistake.line
+            next(each for line, each in reversed(starts) if line <= mistake.line).blocks.append(
+                mistake
+            )
+        for section in self.lesson.sections:
+            section.blocks.sort(key=lambda block: lines[id(block)])
+
+
+def formula_mistakes(prediction: Prediction) -> Iterator[Mistake]:
+    for key, wanted in prediction.formulas.items():
+        if not prediction.figure:
+            yield Mistake(prediction.line, "This prediction needs a figure later in its section.")
+            return
+        try:
+            formula(key, prediction.options[key], prediction.figure.experiment, wanted)
+        except InputError as error:
+            yield Mistake(prediction.lines[key], str(error))
+
+
+def is_row_of_buttons(paragraph: SyntaxTreeNode) -> bool:
+    parts = paragraph.children[0].children
+    shown = [each for each in parts if each.children or (each.token and each.content.strip())]
+    return all(each.type == "link" and "button" in str(each.attrs.get("class")) for each in shown)
+
+
+def prose_of(section: Section) -> Iterator[Prose]:
+    if section.heading:
+        yield section.heading
+    for block in section.blocks:
+        match block:
+            case Prose():
+                yield block
+            case Prediction():
+                yield from filter(None, [block.question, *block.choices, block.why])
+            case Exercise():
+                yield from [block.question, *block.hints]
+            case Question():
+                yield from [block.question, block.answer]
+            case Notes():
+                yield block.text
