@@ -3,7 +3,7 @@
 import os
 import time
 
-from mlp_lab.experiments.contract.experiment import Progress
+from mlp_lab.progress import Progress
 from mlp_lab.runtime.runs import SlicedRun
 from mlp_lab.scheduling import compute
 

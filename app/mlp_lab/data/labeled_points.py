@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlp_lab.progress import finish
+
 from .tables.cells import is_missing, is_number, number
 from .tables.decimal_marks import FileMark, column_mark_of, file_mark_of
 from .tables.gaps import is_numeric, marker_is_value, markers_among_numbers
 from .tables.grid import find_grid
-from .tables.pauses import at_once
 from .tables.separated import separated
 from .tables.table import Row, UnreadableError, folded
 
@@ -125,12 +126,12 @@ def blank_gaps(names: list[str], columns: list[list[str]]) -> list[list[str]]:
 def read(content: bytes, wanted: Sequence[int] | None = None) -> LabeledPoints:
     """`wanted` gives the columns of x, y and the label, counted from 0."""
     source = separated(content)
-    grid = at_once(find_grid(source))
+    grid = finish(find_grid(source))
     columns = [np.concatenate(pieces).tolist() for pieces in grid.columns]
     remarks = blank_gaps(grid.names, columns)
     header = [name[:80] for name in grid.names]
     rows = list(zip(grid.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True))
-    file_mark = at_once(file_mark_of([cells[:200] for cells in columns], source.separator))
+    file_mark = finish(file_mark_of([cells[:200] for cells in columns], source.separator))
     chosen = list(wanted or choose(header, rows))
     if max(chosen) >= len(header):
         raise UnreadableError(f"There are only {len(header)} columns, counted from 0.")

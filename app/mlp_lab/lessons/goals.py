@@ -11,10 +11,11 @@ from pydantic_core import from_json, to_json
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.cost import Cost
-from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request, Running
+from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request
 from mlp_lab.experiments.contract.expressions import Expression, Json
 from mlp_lab.experiments.contract.goals import Goal, Judgment, formula
 from mlp_lab.experiments.contract.shapes import suggestion
+from mlp_lab.progress import Running
 from mlp_lab.runtime.validation import parse
 
 

@@ -15,9 +15,10 @@ from pydantic_core import to_json
 from mlp_lab.data import labeled_points
 from mlp_lab.data.tables import UnreadableError
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.contract.experiment import Experiment, Model, Request, Running
+from mlp_lab.experiments.contract.experiment import Experiment, Model, Request
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.playground.presets import CHALLENGES, PRESETS, PresetsAndChallenges
+from mlp_lab.progress import Running
 from mlp_lab.runtime import code, live
 from mlp_lab.runtime.refusals import RefusalError, as_refusals
 from mlp_lab.runtime.runs import SlicedRun

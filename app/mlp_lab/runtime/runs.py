@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pydantic_core import to_json
 
 from mlp_lab.experiments.contract.cost import Cost
-from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request, Running
+from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request
+from mlp_lab.progress import Progress, Running, advance
 
 from .refusals import RefusalError
 
@@ -40,15 +41,15 @@ class SlicedRun:
         """Work for one slice. Returns whether the run is over, and its result or progress."""
         deadline = time.perf_counter() + seconds
         try:
-            progress = next(self.steps)
-            while time.perf_counter() < deadline:
-                progress = next(self.steps)
-        except StopIteration as finished:
-            return True, as_json(finished.value)
+            step = advance(self.steps)
+            while isinstance(step, Progress) and time.perf_counter() < deadline:
+                step = advance(self.steps)
         except InputError as error:
             raise RefusalError(422, str(error)) from None
-        line: dict[str, object] = {"status": "running", "done": round(progress.done, 4)}
-        if previews and progress.preview and (start := time.perf_counter()) >= self.next_preview:
-            line["preview"] = progress.preview()
+        if not isinstance(step, Progress):
+            return True, as_json(step)
+        line: dict[str, object] = {"status": "running", "done": round(step.done, 4)}
+        if previews and step.preview and (start := time.perf_counter()) >= self.next_preview:
+            line["preview"] = step.preview()
             self.next_preview = start + (time.perf_counter() - start) / PREVIEW_SHARE
         return False, to_json(line)

@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from mlp_lab.data import fashion
 from mlp_lab.engine.epochs import train
 from mlp_lab.experiments.contract.cost import LIMIT
-from mlp_lab.experiments.contract.experiment import Progress
 from mlp_lab.experiments.fashion.fashion_mnist import (
     EXPERIMENT,
     PRESETS,
@@ -21,6 +20,7 @@ from mlp_lab.experiments.fashion.fashion_mnist import (
 )
 from mlp_lab.experiments.fashion.guesses import favorites, guesses
 from mlp_lab.experiments.fashion.image_fit import FashionSettings, ImageFit
+from mlp_lab.progress import Progress
 from mlp_lab.scheduling import compute
 
 TROUSER, SHIRT, BOOT = map(fashion.CLASSES.index, ["Trouser", "Shirt", "Ankle boot"])

@@ -6,15 +6,11 @@ from mlp_lab.data.markets.roles import Roles
 from mlp_lab.data.tables import read_table
 from mlp_lab.experiments.forecasting.uploads import read_panel
 from mlp_lab.experiments.forecasting.walk_forward import EXPERIMENT
+from mlp_lab.progress import finish
 
 
 def panel_in(content, **settings):
-    steps = read_panel(EXPERIMENT.request(**settings), Roles(read_table(content)))
-    try:
-        while True:
-            next(steps)
-    except StopIteration as finished:
-        return finished.value
+    return finish(read_panel(EXPERIMENT.request(**settings), Roles(read_table(content))))
 
 
 def file_of(columns):

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import TimeSeriesSplit
 
-from mlp_lab.data.tables.pauses import at_once
 from mlp_lab.experiments.contract.experiment import InputError
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.tables import baselines, cross_validation, fitting, ridge, verdict
 from mlp_lab.experiments.tables.features import GAP, Predictor, Preparation
 from mlp_lab.experiments.tables.results import TableEvaluationResult
 from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
+from mlp_lab.progress import finish
 
 HOSTILE = '=HYPERLINK("x") \'""" <b>{{ 1 }}'
 
@@ -61,7 +61,7 @@ def test_ridge_and_its_leave_one_out_agree_with_scikit_learn(features, monkeypat
     np.testing.assert_allclose(ridge.leave_one_out(x, y), errors, rtol=1e-6)
     monkeypatch.setattr(ridge, "CELLS_AT_ONCE", 100)
     z = y - y.mean()
-    predict = at_once(ridge.solved(x, z, np.asarray, 3.0))
+    predict = finish(ridge.solved(x, z, np.asarray, 3.0))
     np.testing.assert_allclose(predict(x + 1), Ridge(3).fit(x, z).predict(x + 1), rtol=1e-6)
 
 
@@ -197,7 +197,7 @@ def test_the_pauses_that_a_large_table_gets_leave_the_scores_as_they_are(target,
     whole = evaluate(flats(), target).scores
     monkeypatch.setattr(baselines, "STRETCH", 0)
     monkeypatch.setattr(fitting, "ROWS_AT_ONCE", 30)
-    monkeypatch.setattr("mlp_lab.data.tables.pauses.PIECE", 30)
+    monkeypatch.setattr("mlp_lab.data.tables.columns.CELLS_AT_ONCE", 30)
     assert evaluate(flats(), target).scores == pytest.approx(whole, rel=0.02)
 
 

@@ -1,12 +1,12 @@
 """A user's table as a panel, with an account of every decision on the way."""
 
 import math
-from collections.abc import Generator
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running
 
 from ..tables import UnreadableError
 from ..tables.table import Described, quoted
@@ -38,11 +38,11 @@ class PanelReading(Described):
 
 def panel_of(
     roles: Roles, values: Values | None = None, unit: Unit | None = None
-) -> Generator[float, None, tuple[Panel, PanelReading]]:
-    """Raises `UnreadableError`. Yields 0 wherever the work may pause."""
+) -> Running[tuple[Panel, PanelReading]]:
+    """Raises `UnreadableError`."""
     keys, values = yield from assign(roles, values)
     layout, traded = lay_out(roles, keys), roles.having(values)
-    yield 0
+    yield Progress()
     notes = []
     if values == "prices":
         returns, unit = price_changes(layout), None

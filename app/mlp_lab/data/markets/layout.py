@@ -1,11 +1,11 @@
 """A table's rows, laid out by date and asset."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running
 
 from ..tables import Table, UnreadableError
 from ..tables.table import quoted
@@ -40,7 +40,7 @@ class Layout:
     empty_rows: int
 
 
-def assign(roles: Roles, stated: Values | None) -> Generator[float, None, tuple[Keys, Values]]:
+def assign(roles: Roles, stated: Values | None) -> Running[tuple[Keys, Values]]:
     """Give every column a role, or raise an `UnreadableError` that asks for one."""
     table, keys = roles.table, keys_of(roles)
     for name in named(RETURN, roles.undecided(table.names("category"))):
@@ -66,7 +66,7 @@ def assign(roles: Roles, stated: Values | None) -> Generator[float, None, tuple[
         shapes[name] = Shape.SHORT
         if len(own) >= FEWEST_VALUES:
             shapes[name] = shape_of(values[own], periods_per_year(dates[rows[opening(own)]]))
-        yield 0
+        yield Progress()
     numbers = Numbers(roles, series, shapes, is_long=keys.assets is not None)
     return keys, (yield from assign_numbers(numbers, stated))
 

@@ -1,10 +1,11 @@
 """Columns that describe one price, such as its open, high, low, close and change."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running
 
 from .shapes import FEWEST_VALUES, opening, persistence, typical_size
 
@@ -32,8 +33,8 @@ def is_same_price(first: Array, second: Array) -> bool:
     return bool(np.median(np.abs(apart)) < 3 * move and persistence(apart) < 0.4)
 
 
-def quotes(prices: Mapping[str, Array]) -> Generator[float, None, list[list[str]]]:
-    """The columns in groups, one for each asset. Yields 0 wherever the work may pause.
+def quotes(prices: Mapping[str, Array]) -> Running[list[list[str]]]:
+    """The columns in groups, one for each asset.
 
     Only columns that lie near each other, in the file or in level, are compared.
     """
@@ -45,7 +46,7 @@ def quotes(prices: Mapping[str, Array]) -> Generator[float, None, list[list[str]
                 if other not in group[name] and is_same_price(prices[name], prices[other]):
                     joined = group[name] | group[other]
                     group |= dict.fromkeys(joined, joined)
-            yield 0
+            yield Progress()
     members: dict[int, list[str]] = {}
     for name in prices:
         members.setdefault(id(group[name]), []).append(name)

@@ -1,11 +1,12 @@
 """Which columns of numbers are traded, and which are predictors, by their values and headings."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Running
 
 from ..tables.table import quoted
 from .headings import mentioning, named
@@ -51,7 +52,7 @@ class Numbers:
         return typical_size(np.diff(logarithm(values)) if is_price else values)
 
 
-def assign_numbers(numbers: Numbers, stated: Values | None) -> Generator[float, None, Values]:
+def assign_numbers(numbers: Numbers, stated: Values | None) -> Running[Values]:
     """Give every column of numbers a role. `stated` is what the user says that the values are."""
     roles = numbers.roles
     chosen = roles.having("prices", "returns")
@@ -101,7 +102,7 @@ def by_heading(numbers: Numbers, stated: Values | None) -> bool:
     return False
 
 
-def by_values(numbers: Numbers, stated: Values | None) -> Generator[float, None, None]:
+def by_values(numbers: Numbers, stated: Values | None) -> Running[None]:
     """Trade the columns that behave like prices, or those that behave like returns."""
     roles = numbers.roles
     chosen = roles.having("prices", "returns")
@@ -150,7 +151,7 @@ def ask_if_in_doubt(numbers: Numbers, prices: list[str], returns: list[str]) -> 
             )
 
 
-def one_price_each(numbers: Numbers, chosen: list[str]) -> Generator[float, None, list[str]]:
+def one_price_each(numbers: Numbers, chosen: list[str]) -> Running[list[str]]:
     """The columns that look like prices, less those that quote an asset a second time."""
     roles = numbers.roles
     if mentioning("close|last", numbers.left(Shape.PRICES) + chosen):

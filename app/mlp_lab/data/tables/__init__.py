@@ -1,7 +1,8 @@
 """Tables as people really have them. Importing this is cheap: pandas loads at the first read."""
 
+from mlp_lab.progress import Running, finish
+
 from .export import write_csv
-from .pauses import Pausing, at_once
 from .table import Column, Corrections, Kind, Table, TableReport, UnreadableError
 
 __all__ = [
@@ -25,12 +26,12 @@ def read_table(
     A column that `like` has too is read as it was there, and takes its name and its spelling of
     categories. A column that only `like` has stays absent.
     """
-    return at_once(reading_table(content, corrections, like))
+    return finish(reading_table(content, corrections, like))
 
 
 def reading_table(
     content: bytes, corrections: Corrections | None = None, like: Table | None = None
-) -> Pausing[Table]:
+) -> Running[Table]:
     """`read_table`, with pauses."""
     from .reading import read
 

@@ -1,16 +1,17 @@
 """Reading one column as numbers, dates or categories, with a note for every change."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running
 
 from .cells import CURRENCY, DASHES, MULTIPLE, date_parts, is_number
 from .dates import NO_DATE, Dates, numbered_dates, stamps_of, written_dates
@@ -18,7 +19,6 @@ from .decimal_marks import ColumnMark, FileMark, column_mark_of
 from .gaps import marker_is_value
 from .kinds import is_zero_padded, mostly, numbers_identify, text_is_no_category
 from .numbers import percent_scale, units_of, values_of
-from .pauses import Pausing, in_pieces
 from .raw_column import RawColumn
 from .table import (
     Column,
@@ -31,6 +31,9 @@ from .table import (
     quoted,
     shortened,
 )
+
+T = TypeVar("T")
+CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,14 @@ class ColumnReader:
     numbers: Array = field(init=False)
     stamps: pd.DataFrame | None = None
 
-    def read(self, kind: Kind | None) -> Pausing[tuple[Column, Any]]:
+    def read(self, kind: Kind | None) -> Running[tuple[Column, Any]]:
         """How it was read, and its values."""
         markers = self.judge_markers()
         if kept := [each.text for each in markers if not each.is_gap]:
             self.raw = self.raw.keeping(kept)
         yield from self.parse(kind)
         found, why = self.detect() if kind is None else (kind, "")
-        yield
+        yield Progress()
         cells = self.raw.cells
         column = Column(name=self.raw.name, kind=found, why="", unnamed=self.raw.is_unnamed)
         column.examples = [shortened(cell) for cell in cells[:3]]
@@ -73,7 +76,7 @@ class ColumnReader:
             "category": self.as_categories,
             "ignored": self.as_text,
         }[found](column)
-        yield
+        yield Progress()
         if kind:
             why = "as in the first file" if self.earlier else "your choice"
         column.why = why or column.why
@@ -102,7 +105,7 @@ class ColumnReader:
         is_gap |= self.context.corrections.gap_markers.get(raw.name, {})
         return [Marker(text=text, cells=n, is_gap=is_gap[text]) for text, n in raw.markers.items()]
 
-    def parse(self, kind: Kind | None) -> Pausing[None]:
+    def parse(self, kind: Kind | None) -> Running[None]:
         """Try every cell as a number and as a date, if the column may be of that kind."""
         cells = self.raw.cells
         if kind in ("number", "date") or (not kind and self.has_numbers):
@@ -249,6 +252,15 @@ class ColumnReader:
 
     def as_text(self, _: Column) -> "pd.Categorical[str]":
         return categorical(self.raw.codes, self.raw.cells)
+
+
+def in_pieces(read: Callable[[list[str]], T], cells: list[str]) -> Running[list[T]]:
+    """What `read` makes of each piece of the cells. There is always one."""
+    results = []
+    for start in range(0, max(len(cells), 1), CELLS_AT_ONCE):
+        results.append(read(cells[start : start + CELLS_AT_ONCE]))
+        yield Progress()
+    return results
 
 
 def categorical(codes: NDArray[Any], categories: NDArray[Any] | list[str]) -> "pd.Categorical[str]":

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
+from mlp_lab.progress import Progress, Running
+
 from .cells import OTHER_MARK, number
-from .pauses import Pausing
 from .table import DecimalMark, quoted
 
 JUDGED = 50  # cells
@@ -49,12 +50,12 @@ def proven_mark(cells: list[str]) -> DecimalMark | None:
 
 def file_mark_of(
     samples: list[list[str]], separator: str, earlier: Iterable[DecimalMark | None] = ()
-) -> Pausing[FileMark]:
+) -> Running[FileMark]:
     """From some cells of each column, or else from the marks of the file that this one is like."""
     found = []
     for cells in samples:
         found.append(proven_mark(cells))
-        yield
+        yield Progress()
     marks = {mark for mark in (found if any(found) else earlier) if mark}
     usual: DecimalMark = "comma" if separator == ";" else "point"
     file_mark = FileMark(marks.pop()) if len(marks) == 1 else FileMark(usual, is_known=False)
@@ -64,7 +65,7 @@ def file_mark_of(
         # If one column shows that 1,360 is over a thousand here, it is likely so in the others.
         if not proof and (mark := column_mark_of(cells, file_mark).mark) != file_mark.mark:
             return FileMark(mark, is_known=False)
-        yield
+        yield Progress()
     return file_mark
 
 

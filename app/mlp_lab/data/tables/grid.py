@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_lab.progress import Progress, Running
+
 from .cells import is_value, number
 from .header import Header, distinct_names, filled, find_header, labels_of, tally, trimmed
-from .pauses import Pausing
 from .table import MOST_CELLS, MOST_ROWS, CodePage, Row, UnreadableError, counted, quoted
 
 HEAD_ROWS = 120
@@ -179,7 +180,7 @@ def has_text(row: Row) -> bool:
     return bool("".join(row[1]).strip())
 
 
-def gather(rows: Iterable[Row], width: int) -> Pausing[tuple[list[NDArray[Any]], list[int]]]:
+def gather(rows: Iterable[Row], width: int) -> Running[tuple[list[NDArray[Any]], list[int]]]:
     remaining, chunks, lines = iter(rows), [], list[int]()
     most = min(MOST_ROWS, MOST_CELLS // width)
     while chunk := list(islice(remaining, CHUNK_CELLS // width)):
@@ -190,7 +191,7 @@ def gather(rows: Iterable[Row], width: int) -> Pausing[tuple[list[NDArray[Any]],
                 "Keep fewer rows or columns."
             )
         chunks.append(np.strings.strip(np.array([cells for _, cells in chunk], dtype=TEXT)))
-        yield
+        yield Progress()
     return chunks, lines
 
 
@@ -218,7 +219,7 @@ def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str
             chunks.pop()
 
 
-def find_grid(source: Source, first: Collection[str] | None = None) -> Pausing[TableCells]:
+def find_grid(source: Source, first: Collection[str] | None = None) -> Running[TableCells]:
     """A second file, which is given the `first` file's headings, keeps every row."""
     head: list[Row] = []
     seen: list[Row] = []

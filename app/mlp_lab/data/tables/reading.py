@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_lab.progress import Progress, Running
+
 from .cells import CLOCK, is_missing, seconds_of
 from .columns import ColumnReader, Context
 from .dates import duration
@@ -15,7 +17,6 @@ from .decimal_marks import FileMark, file_mark_of
 from .decoding import ZIP
 from .gaps import markers_among_numbers, missing_code
 from .grid import Source, find_grid
-from .pauses import Pausing
 from .raw_column import RawColumn
 from .separated import separated
 from .table import (
@@ -34,7 +35,7 @@ MOST_NOTES = 30
 Earlier: TypeAlias = "dict[str, tuple[Column, pd.Series[Any]]]"  # the first file's columns
 
 
-def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Pausing[Source]:
+def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Running[Source]:
     if content.startswith(ZIP):
         try:
             from .workbook import workbook
@@ -47,9 +48,9 @@ def open_source(content: bytes, corrections: Corrections, like: Table | None) ->
     return separated(content, chosen)
 
 
-def read(content: bytes, corrections: Corrections, like: Table | None) -> Pausing[Table]:
+def read(content: bytes, corrections: Corrections, like: Table | None) -> Running[Table]:
     source = yield from open_source(content, corrections, like)
-    yield
+    yield Progress()
     grid = yield from find_grid(source, like.headings if like else None)
     names = renamed(grid.names, list(like.frame) if like else [])
     corrections = with_exact_names(corrections, names) if like is None else corrections
@@ -57,7 +58,7 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Pausin
     for name, is_unnamed, pieces in zip(names, grid.unnamed, grid.columns, strict=True):
         raw[name] = RawColumn.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
         pieces.clear()
-        yield
+        yield Progress()
 
     first_columns = like.report.columns if like else []
     if corrections.decimal_mark == "auto":
@@ -111,7 +112,7 @@ def renamed(names: list[str], known: list[Any]) -> list[str]:
 
 def blank_codes(
     columns: list[Column], values: dict[str, Any], earlier: Earlier, corrections: Corrections
-) -> Pausing[None]:
+) -> Running[None]:
     """Makes gaps of codes such as −999. One that a column proves is then sought in the others."""
     numeric = [column for column in columns if column.kind == "number"]
     for is_first_pass in True, False:
@@ -122,7 +123,7 @@ def blank_codes(
             if column.missing_code is None and (is_first_pass or known):
                 both = np.append(before, values[column.name])
                 column.missing_code = first.missing_code or missing_code(both, known)
-                yield
+                yield Progress()
     kept = [name for name, (first, _) in earlier.items() if first.missing_code and not first.coded]
     for column in numeric:
         if column.missing_code and column.name not in (*kept, *corrections.keep_codes):

@@ -6,7 +6,8 @@ from collections import defaultdict
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from .pauses import Pausing
+from mlp_lab.progress import Progress, Running
+
 from .table import MOST_CELLS, MOST_ROWS, UnreadableError
 
 UNPACKED_BYTES = 100_000_000
@@ -75,12 +76,12 @@ class SheetScan:
         self.row = self.column = -1
         self.height = self.width = self.values = 0
 
-    def read(self, xml: bytes) -> Pausing[None]:
+    def read(self, xml: bytes) -> Running[None]:
         parser = expat.ParserCreate()
         parser.StartElementHandler = self.visit
         for start in range(0, len(xml), SMALL):
             parser.Parse(xml[start : start + SMALL])
-            yield
+            yield Progress()
         # calamine holds every cell of the rectangle around the values, empty or not.
         most = min(MOST_CELLS, SMALL // 10 + MOST_GROWTH * self.values)
         if self.height > MOST_ROWS or self.height * self.width > most:

@@ -10,15 +10,16 @@ from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from mlp_lab.progress import Running
+
 from .grid import Source
-from .pauses import Pausing
 from .sheet_xml import SheetScan, number_formats, require_modest, visible_sheets
 from .table import Row, UnreadableError, counted, quoted
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError, ExpatError)
 
 
-def workbook(content: bytes, wanted: str | None, insist: bool) -> Pausing[Source]:
+def workbook(content: bytes, wanted: str | None, insist: bool) -> Running[Source]:
     """The `wanted` sheet, or else the fullest that is not hidden."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))

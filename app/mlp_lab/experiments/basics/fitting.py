@@ -11,9 +11,10 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.optimizers import sgd
 from mlp_lab.engine.propagation import backward, forward, predict
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Running, Training
+from ..contract.experiment import Experiment, Model, Training
 from ..shared import fields, hinge
 from ..shared.fields import slider
 from ..shared.training import OptimizerSettings

@@ -2,14 +2,15 @@
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, Self, TypeAlias, TypedDict, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypedDict
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Running, finish
 
 from .cost import Cost
 
@@ -137,18 +138,6 @@ class Training(Model):
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
-    """What a long run yields, as often as it cheaply can. It may be stopped at any yield."""
-
-    done: float  # from 0 to 1
-    preview: Callable[[], Model] | None = None  # The result so far. Called only if it is shown.
-
-
-ResultT = TypeVar("ResultT", bound=Model)
-Running: TypeAlias = Generator[Progress, None, ResultT]
-
-
-@dataclass(frozen=True, slots=True)
 class Experiment:
     name: str
     """Served at POST /api/v1/<name>, and documented by the docstring of `run`."""
@@ -180,9 +169,4 @@ class Experiment:
         return self.finish(self.request.model_validate(settings))
 
     def finish(self, request: Request) -> Any:
-        steps = self.steps(request)
-        try:
-            while True:
-                next(steps)
-        except StopIteration as finished:
-            return finished.value
+        return finish(self.steps(request))

@@ -1,13 +1,13 @@
 """Files in a request. A request with a field of type `Upload | None` is served as a form."""
 
-from collections.abc import Generator
 from typing import Annotated
 
 from pydantic import Field, PrivateAttr
 
 from mlp_lab.data.tables import Corrections, Table, UnreadableError, reading_table
+from mlp_lab.progress import Running
 
-from .experiment import Experiment, InputError, Model, Progress, Request, Running
+from .experiment import Experiment, InputError, Model, Request
 
 
 class Upload(Model):
@@ -36,18 +36,13 @@ def steps_with(
 
 def read_upload(
     field: str, upload: Upload, corrections: Corrections | None = None, like: Table | None = None
-) -> Generator[Progress, None, Table]:
+) -> Running[Table]:
     """The table in the request's `field`. See `read_table`."""
     if upload._content is None:
         raise InputError(
             field, f"has no content. Send a multipart form: curl -F {field}=@table.csv"
         )
-    steps = reading_table(upload._content, corrections, like)
     try:
-        while True:
-            next(steps)
-            yield Progress(0)
-    except StopIteration as finished:
-        return finished.value
+        return (yield from reading_table(upload._content, corrections, like))
     except UnreadableError as error:
         raise InputError(field, str(error)) from None

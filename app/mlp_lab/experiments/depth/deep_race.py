@@ -16,9 +16,10 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import backward, forward, predict
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Progress, Request, Running, Training
+from ..contract.experiment import Experiment, Request, Training
 from ..shared import fields
 from ..shared.fields import Init, slider
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap

@@ -13,9 +13,10 @@ from mlp_lab.engine.activations import ACTIVATIONS, ActivationName
 from mlp_lab.engine.analysis.depth import Flow, flow
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.initialization import Initialization
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Request, Running, Verdict
+from ..contract.experiment import Experiment, Model, Request, Verdict
 from ..shared import fields, words
 from ..shared.fields import slider
 

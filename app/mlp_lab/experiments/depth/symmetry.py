@@ -9,9 +9,10 @@ from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Progress, Request, Running, Training
+from ..contract.experiment import Experiment, Request, Training
 from ..shared import fields, listings
 from ..shared.fields import slider
 from ..shared.networks import NetworkSpec

@@ -13,17 +13,10 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.layers import Dropout
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import (
-    Experiment,
-    Model,
-    Progress,
-    Request,
-    Running,
-    Verdict,
-    require_finite,
-)
+from ..contract.experiment import Experiment, Model, Request, Verdict, require_finite
 from ..shared import fields, listings, words
 from ..shared.networks import NetworkSpec
 

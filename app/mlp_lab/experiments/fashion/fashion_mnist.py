@@ -8,9 +8,10 @@ from pydantic import Field, model_validator
 from mlp_lab.data import fashion
 from mlp_lab.engine.losses import cross_entropy, log_softmax
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Progress, Request, Running
+from ..contract.experiment import Experiment, Request
 from ..shared import fields, images, listings
 from .guesses import ClassPictures, Guesses, class_averages, class_pictures, guesses
 from .image_fit import Center, Cosine, Epochs, FashionSettings, ImageFit, ImageScores, accuracy

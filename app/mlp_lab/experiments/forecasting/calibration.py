@@ -9,9 +9,10 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Running, Training, Verdict
+from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields
 from .examples import ForecastExamples
 from .learners import Ensemble, Scaler, outputs

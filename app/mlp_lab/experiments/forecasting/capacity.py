@@ -8,15 +8,15 @@ from pydantic import Field
 from mlp_lab.data.markets.firms import expected_return
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.network import Network
+from mlp_lab.progress import Running, part
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Running, Training, Verdict
+from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields, words
 from .examples import FEATURES, ForecastExamples
 from .learners import Ensemble
 from .markets import FIRST_WINDOW, Firms, FirmsRequest, handling
 from .procedure import WindowFit, fit
-from .progress import part, reported
 from .scores import percent, r_squared
 from .windows import single_split
 
@@ -118,11 +118,9 @@ def run(request: CapacityRequest) -> Running[CapacityResult]:
         )
 
     for index, width in enumerate(widths):
-        learner = request.learner(width)
-        fitting = part(
-            fit(examples, split, learner), index / len(widths), (index + 1) / len(widths)
-        )
-        fitted = yield from reported(fitting, result if 0 < index <= PREVIEWED_WIDTHS else None)
+        start, end = index / len(widths), (index + 1) / len(widths)
+        preview = result if 0 < index <= PREVIEWED_WIDTHS else None
+        fitted = yield from part(fit(examples, split, request.learner(width)), start, end, preview)
         step = step or fitted.diverged_at
         sizes.append(
             WidthScores(

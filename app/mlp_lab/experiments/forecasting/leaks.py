@@ -1,6 +1,5 @@
 """The claim: a mistake in the test can show skill where there is none. Some show little."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypeAlias
 
@@ -8,9 +7,10 @@ import numpy as np
 
 from mlp_lab.data.markets.panel import Panel
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Running, part
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Running, Training, Verdict
+from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields
 from .examples import FEATURES, ForecastExamples, trailing_mean
 from .learners import Ensemble
@@ -25,7 +25,6 @@ from .markets import (
     handling,
 )
 from .procedure import walk_forward
-from .progress import part, reported
 from .scores import percent, r_squared
 from .trading import trade
 from .windows import VALIDATION_SHARE, WindowRows, single_split
@@ -98,9 +97,7 @@ class Backtest:
     diverged_at: int | None
 
 
-def backtests(
-    panel: Panel, request: LeaksRequest, seed: int
-) -> Generator[float, None, dict[Mistake, Backtest]]:
+def backtests(panel: Panel, request: LeaksRequest, seed: int) -> Running[dict[Mistake, Backtest]]:
     """The honest procedure, and each way to spoil it. All are scored on the same rows."""
     examples, learner = ForecastExamples.of(panel), request.learner(seed)
     split, every_row = single_split(examples, FIRST_WINDOW), np.arange(len(examples.date))
@@ -165,8 +162,8 @@ def run(request: LeaksRequest) -> Running[LeaksResult]:
 
     for index, seed in enumerate(request.world_seeds()):
         work = backtests(request.made_up(seed), request, seed)
-        work = part(work, index / request.worlds, (index + 1) / request.worlds)
-        worlds.append((yield from reported(work, result if worlds else None)))
+        start, end = index / request.worlds, (index + 1) / request.worlds
+        worlds.append((yield from part(work, start, end, result if worlds else None)))
     return result()
 
 

@@ -1,6 +1,6 @@
 """The ridge regression and the MLP. Both learn from one set of rows, and choose on another."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import member
 from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
 from ..shared import ensembles
@@ -108,19 +109,17 @@ class Ensemble:
     def recipe(self, rows: int, loss: LossName = "mse") -> Recipe:
         return self.settings.recipe(loss, self.batch_size(rows))
 
-    def fit(
-        self, training: Rows, validation: Rows
-    ) -> Generator[float, None, tuple[Run, EarlyStopping]]:
-        """Train until no member improves on the validation rows. Yields the share of epochs run."""
+    def fit(self, training: Rows, validation: Rows) -> Running[tuple[Run, EarlyStopping]]:
+        """Train until no member improves on the validation rows."""
         run, recipe = self.start(training.inputs.shape[1]), self.recipe(len(training.inputs))
         stopping = EarlyStopping(run.network, self.patience)
         steps = int(np.clip(self.rows_at_once // recipe.batch_size, 1, ensembles.STEPS_AT_ONCE))
 
-        def should_stop(done: float) -> Generator[float, None, bool]:
+        def should_stop(done: float) -> Running[bool]:
             parts = []
             for piece in self.pieces(len(validation.inputs)):
                 parts.append(outputs(run.network, validation.inputs[piece]))
-                yield done
+                yield Progress(done)
             errors = np.hstack(parts) - validation.targets.T
             with np.errstate(over="ignore"):
                 losses = (errors**2).mean(axis=1).reshape(run.network.stack_shape)
@@ -130,7 +129,7 @@ class Ensemble:
             yield from should_stop(0)
         for epoch in range(self.epochs):
             for _ in train_epoch_in_parts(run, recipe, training.inputs, training.targets, steps):
-                yield epoch / self.epochs
+                yield Progress(epoch / self.epochs)
             if run.diverged or (yield from should_stop(epoch / self.epochs)):
                 break
         return run, stopping

@@ -1,6 +1,6 @@
 """The one procedure: scale, fit and choose on the past, forecast what follows, and move on."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,11 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.training import Run
+from mlp_lab.progress import Progress, Running, part
 
 from ..contract.experiment import Training
 from .examples import ForecastExamples
 from .learners import Ensemble, Rows, Scaler, fit_ridge, outputs_in_blocks
-from .progress import part
 from .windows import WindowRows
 
 
@@ -42,7 +42,7 @@ class WindowFit:
 
 def fit(
     examples: ForecastExamples, split: WindowRows, ensemble: Ensemble, scale_on: Array | None = None
-) -> Generator[float, None, WindowFit]:
+) -> Running[WindowFit]:
     """Fit both learners. Only a deliberate leak gives `scale_on` other rows than the training's."""
     scale_on = split.train if scale_on is None else scale_on
     scale_inputs = Scaler.fit(examples.inputs[scale_on])
@@ -83,18 +83,18 @@ def walk_forward(
     ensemble: Ensemble,
     scale_on: Array | None = None,
     into: Forecasts | None = None,
-) -> Generator[float, None, Forecasts]:
-    """Fit on each split in turn, and forecast its test rows. Yields the share of the work done."""
+) -> Running[Forecasts]:
+    """Fit on each split in turn, and forecast its test rows."""
     forecasts = into or Forecasts.none_yet(examples, ensemble)
     work = np.cumsum([0, *(len(split.train) for split in splits)]).tolist()
     for index, split in enumerate(splits):
-        fitting = fit(examples, split, ensemble, scale_on)
-        fitted = yield from part(fitting, work[index] / work[-1], work[index + 1] / work[-1])
+        start, end = work[index] / work[-1], work[index + 1] / work[-1]
+        fitted = yield from part(fit(examples, split, ensemble, scale_on), start, end)
         for piece in ensemble.pieces(len(split.test)):
-            yield work[index + 1] / work[-1]
+            yield Progress(end)
             rows = split.test[piece]
             forecasts.linear[rows] = fitted.linear(examples.inputs[rows])
             forecasts.members[:, rows] = fitted.members(examples.inputs[rows])
         forecasts.fits.append(fitted)
-        yield work[index + 1] / work[-1]
+        yield Progress(end)
     return forecasts

@@ -1,6 +1,5 @@
 """The request fields that say how to use a user's file, and reading it by them."""
 
-from collections.abc import Generator
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -10,10 +9,10 @@ from mlp_lab.data.markets.panel import Panel
 from mlp_lab.data.markets.roles import Role, Roles, Values
 from mlp_lab.data.tables import Corrections, UnreadableError
 from mlp_lab.data.tables.table import MOST_COLUMNS, Name
+from mlp_lab.progress import Running
 
-from ..contract.experiment import InputError, Progress, Request
+from ..contract.experiment import InputError, Request
 from ..contract.uploads import Upload
-from .progress import reported
 
 
 class FileRequest(Request):
@@ -27,9 +26,7 @@ class FileRequest(Request):
     unit: Annotated[Literal["auto", Unit], Field(title="Returns are in")] = "auto"
 
 
-def read_panel(
-    request: FileRequest, roles: Roles
-) -> Generator[Progress, None, tuple[Panel, PanelReading]]:
+def read_panel(request: FileRequest, roles: Roles) -> Running[tuple[Panel, PanelReading]]:
     """`roles` takes each decision as it is made, so it holds some even after an `InputError`."""
     try:
         roles.choose(request.roles)
@@ -38,6 +35,6 @@ def read_panel(
     values = None if request.values == "auto" else request.values
     unit = None if request.unit == "auto" else request.unit
     try:
-        return (yield from reported(panel_of(roles, values, unit)))
+        return (yield from panel_of(roles, values, unit))
     except UnreadableError as error:
         raise InputError("file", str(error)) from None

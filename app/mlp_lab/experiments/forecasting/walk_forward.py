@@ -1,6 +1,5 @@
 """The question: on later data, does a fitted MLP beat simple forecasts given the same inputs?"""
 
-from collections.abc import Generator
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,9 +10,10 @@ from mlp_lab.data.markets.panel import Panel, periods_per_year
 from mlp_lab.data.markets.roles import Roles
 from mlp_lab.data.markets.shapes import opening
 from mlp_lab.data.tables import TableReport, write_csv
+from mlp_lab.progress import Progress, Running
 
 from ..contract.cost import Cost, reply
-from ..contract.experiment import Experiment, InputError, Progress, Running, require_affordable
+from ..contract.experiment import Experiment, InputError, require_affordable
 from ..contract.uploads import read_upload
 from ..shared import fields
 from . import procedure
@@ -116,7 +116,7 @@ class WalkForwardResult(ForecastReport):
 def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     """Forecast returns from the past alone, and test an MLP against two simple baselines."""
     panel, table, reading = yield from load(request)
-    yield Progress(0)
+    yield Progress()
     dates, per_year = len(panel.dates), periods_per_year(opening(panel.dates))
     first = request.first_window(dates, per_year)
     features = len(FEATURES) + len(panel.names)
@@ -138,9 +138,9 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
         return WalkForwardResult(**dict(report), table=table, reading=reading)
 
     splits = [window.split(examples) for window in windows]
-    for done in procedure.walk_forward(examples, splits, learner, into=study.forecasts):
+    for step in procedure.walk_forward(examples, splits, learner, into=study.forecasts):
         # A report is long, so only the first one that can be drawn is sent ahead.
-        yield Progress(done, summary if not is_previewed and study.can_report else None)
+        yield Progress(step.done, summary if not is_previewed and study.can_report else None)
     result = summary()
     yield Progress(1)
     if {"forecasts", "csv"} & set(request.include):
@@ -161,7 +161,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
 
 def load(
     request: WalkForwardRequest,
-) -> Generator[Progress, None, tuple[Panel, TableReport | None, PanelReading | None]]:
+) -> Running[tuple[Panel, TableReport | None, PanelReading | None]]:
     if request.file is None:
         is_real = request.data == "french"
         return french.portfolios() if is_real else request.made_up(request.seed), None, None

@@ -6,9 +6,10 @@ from mlp_lab.data.markets.panel import month_ends
 from mlp_lab.data.markets.roles import ColumnRole, Roles
 from mlp_lab.data.markets.shapes import shape_of
 from mlp_lab.data.tables import TableReport, write_csv
+from mlp_lab.progress import Running
 
 from ..contract.cost import Cost
-from ..contract.experiment import Experiment, InputError, Model, Running
+from ..contract.experiment import Experiment, InputError, Model
 from ..contract.uploads import Upload, read_upload
 from .uploads import FileRequest, read_panel
 

@@ -11,9 +11,10 @@ from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.least_squares import least_squares
 from mlp_lab.engine.losses import one_hot
 from mlp_lab.engine.propagation import predict
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Request, Running, Verdict
+from ..contract.experiment import Experiment, Model, Request, Verdict
 from ..shared import fields, images, words
 
 TEST_IMAGES, FOLLOWED, CLASSES = 1000, 6, len(fashion.CLASSES)

@@ -10,9 +10,10 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.training import Run
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
+from ..contract.experiment import Experiment, Model, Request, Training, Verdict
 from ..shared import fields, image_row, images, listings
 from ..shared.training import TrainingSettings
 

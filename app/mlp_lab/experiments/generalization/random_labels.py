@@ -14,9 +14,10 @@ from mlp_lab.engine.losses import cross_entropy
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training, Verdict
+from ..contract.experiment import Experiment, Model, Request, Training, Verdict
 from ..shared import fields, image_row, images, words
 from ..shared.training import TrainingSettings
 

@@ -17,18 +17,10 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import (
-    Experiment,
-    InputError,
-    Model,
-    Progress,
-    Request,
-    Running,
-    Training,
-    Verdict,
-)
+from ..contract.experiment import Experiment, InputError, Model, Request, Training, Verdict
 from ..shared import fields, listings, words
 from ..shared.training import TrainingSettings
 

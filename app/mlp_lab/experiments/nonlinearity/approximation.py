@@ -13,17 +13,10 @@ from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import forward, predict
 from mlp_lab.engine.stacks import member, stack, unpadded
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import (
-    Experiment,
-    InputError,
-    Model,
-    Progress,
-    Request,
-    Running,
-    Training,
-)
+from ..contract.experiment import Experiment, InputError, Model, Request, Training
 from ..shared import fields
 from ..shared.networks import NetworkSpec
 from ..shared.training import TrainingSettings

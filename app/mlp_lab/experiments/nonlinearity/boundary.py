@@ -9,17 +9,10 @@ from mlp_lab.data.toy import ToyName
 from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import (
-    Experiment,
-    InputError,
-    Model,
-    Progress,
-    Request,
-    Running,
-    Training,
-)
+from ..contract.experiment import Experiment, InputError, Model, Request, Training
 from ..shared import fields
 from ..shared.fields import slider
 from ..shared.networks import NetworkSpec

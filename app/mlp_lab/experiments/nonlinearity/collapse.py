@@ -15,9 +15,10 @@ from mlp_lab.engine.initialization import Initialization, initialize
 from mlp_lab.engine.losses import mse
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Model, Progress, Request, Running, Training
+from ..contract.experiment import Experiment, Model, Request, Training
 from ..shared import fields, listings
 from ..shared.networks import NetworkSpec
 from ..shared.training import OptimizerSettings

@@ -11,17 +11,10 @@ from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import (
-    Experiment,
-    InputError,
-    Model,
-    Progress,
-    Request,
-    Running,
-    Training,
-)
+from ..contract.experiment import Experiment, InputError, Model, Request, Training
 from ..shared import fields, listings
 from ..shared.networks import NetworkSpec
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap, best_line_accuracy

@@ -10,9 +10,10 @@ from mlp_lab.engine.epochs import each_epoch
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.stacks import member, stack, unpadded
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, Progress, Request, Running, Training, Verdict
+from ..contract.experiment import Experiment, Request, Training, Verdict
 from ..shared import fields, listings, words
 from ..shared.networks import NetworkSpec
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap, best_line_accuracy

@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 
 from mlp_lab.engine.propagation import backward, forward
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..contract.experiment import Experiment, InputError, Progress, Request, Running
+from ..contract.experiment import Experiment, InputError, Request
 from ..shared.network_file import FileIfAsked
 from .challenges import Rerun, epoch_limit, rerun_epoch_seconds
 from .changes import Change

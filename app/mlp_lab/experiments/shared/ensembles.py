@@ -1,6 +1,6 @@
 """Networks that differ only in their random start, trained as one stack."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from numpy.random import Generator
 
@@ -9,6 +9,7 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.stacks import stack
 from mlp_lab.engine.training import Recipe, Run
+from mlp_lab.progress import Progress, Running
 
 from .training import TrainingSettings
 
@@ -29,10 +30,10 @@ def train(
     targets: Array,
     epochs: int,
     should_stop: Callable[[], bool] = lambda: False,
-) -> Iterator[float]:
+) -> Running[None]:
     """Yields the share done, even within an epoch: on a reader's table that can be long."""
     for epoch in range(epochs):
         for _ in train_epoch_in_parts(run, recipe, inputs, targets, STEPS_AT_ONCE):
-            yield epoch / epochs
+            yield Progress(epoch / epochs)
         if run.diverged or should_stop():
             return

@@ -1,11 +1,12 @@
 """The models to beat. Each is fitted with pauses, and returns its predictor."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running
 
 from . import scikit
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from sklearn.linear_model import LogisticRegression
 
 Predict: TypeAlias = Callable[[Array], Array]  # It gives numbers, or each class's probability.
-Fitting: TypeAlias = Generator[float, None, Predict]  # It yields the share done, as far as known.
 
 LOGISTIC_FREEDOMS = (0.01, 0.1, 1, 10, 100)  # scikit-learn's C, the inverse of the penalty
 ITERATIONS = 100
@@ -42,7 +42,7 @@ def tuning_rows(count: int, seed: int) -> Array:
     return np.random.default_rng(seed).permutation(count)[:TUNING_ROWS]
 
 
-def logistic(x: Array, y: Array, classes: int, seed: int) -> Fitting:
+def logistic(x: Array, y: Array, classes: int, seed: int) -> Running[Predict]:
     yield from scikit.load()
     from sklearn.linear_model import LogisticRegression
 
@@ -53,7 +53,7 @@ def logistic(x: Array, y: Array, classes: int, seed: int) -> Fitting:
     return lambda x: probabilities(model, x, classes)
 
 
-def best_freedom(x: Array, y: Array) -> Generator[float, None, float]:
+def best_freedom(x: Array, y: Array) -> Running[float]:
     """Fit on three quarters of these shuffled rows, and judge on the rest."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import log_loss
@@ -77,7 +77,7 @@ def penalize(model: "LogisticRegression", freedom: float) -> "LogisticRegression
     return model.set_params(**setting)
 
 
-def descend(model: "LogisticRegression", x: Array, y: Array) -> Generator[float, None, None]:
+def descend(model: "LogisticRegression", x: Array, y: Array) -> Running[None]:
     """Go on from the model's last fit. On a large table, that is some iterations at a time."""
     each = iteration_seconds(len(x), x.shape[1], y.max() + 1)
     at_once = int(np.clip(STRETCH / each, 5, ITERATIONS))
@@ -85,7 +85,7 @@ def descend(model: "LogisticRegression", x: Array, y: Array) -> Generator[float,
     for _ in range(0, ITERATIONS, at_once):
         with scikit.quietly():
             model.fit(x, y)
-        yield 0
+        yield Progress()
         if model.n_iter_.max() < at_once:
             return
 
@@ -106,7 +106,7 @@ def boosting_seconds(rows: int, columns: int, classes: int) -> float:
     return 1e-7 * rows * columns + trees * (1.2e-3 + 3e-8 * rows + columns * per_column)
 
 
-def boosting(x: Array, y: Array, classes: int, one_hot: list[slice], seed: int) -> Fitting:
+def boosting(x: Array, y: Array, classes: int, one_hot: list[slice], seed: int) -> Running[Predict]:
     """Gradient-boosted trees. A column of categories becomes one number: its mean target."""
     yield from scikit.load()
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Progress, Running, part
 
-from ..contract.experiment import Progress, Training, Verdict
+from ..contract.experiment import Training, Verdict
 from . import giveaways, inspection, last_value, verdict
 from .cross_validation import Fold
 from .fitting import MODELS, Fitted
@@ -23,7 +23,7 @@ SHARES = {"constant": (0, 0), "linear": (0, 0.15), "boosting": (0.15, 0.5), "mlp
 
 def compare(
     problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult, fits: int
-) -> Iterator[Progress]:
+) -> Running[None]:
     """`result` fills up as the scores come in, and is offered as a preview while it has news."""
     shown = None
 
@@ -35,8 +35,8 @@ def compare(
         shown = scored()
         return result
 
-    for done in cross_validate(problem, options, result):
-        yield Progress(done / fits, preview if shown != scored() else None)
+    for step in cross_validate(problem, options, result):
+        yield Progress(step.done * options.folds / fits, preview if shown != scored() else None)
 
 
 def record(
@@ -66,8 +66,7 @@ def standings_of(problem: Problem, result: TableEvaluationResult) -> verdict.Sta
 
 def cross_validate(
     problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult
-) -> Iterator[float]:
-    """Yields the folds done."""
+) -> Running[None]:
     target, times = problem.target, problem.split.times
     log_scores: dict[Contender, list[float]] = defaultdict(list)
 
@@ -79,22 +78,22 @@ def cross_validate(
     previous = None if times is None else last_value.previous_values(problem, times)
     predicted = np.zeros_like(target.values)
     fitted_folds, losses = [], list[dict[str, float]]()
-    for index, fold in enumerate(problem.folds):
+
+    def try_fold(fold: Fold) -> Running[None]:
         fitted = Fitted(problem, fold.train, options)
-        yield index
+        yield Progress()
         if previous is not None:
             score("last_value", last_value.forecast(problem, previous, fold), fold)
         x = fitted.features(fold.train)
         for name in MODELS:
             start, end = SHARES[name]
-            for done in fitted.fit(name, x):
-                yield index + start + done * (end - start)
-            parts = []
-            for part in fitted.answers(name, problem.predictors, fold.held_out):
-                parts.append(part)
-                yield index + end
-            score(name, answers := np.concatenate(parts), fold)
-            yield index + end
+            yield from part(fitted.fit(name, x), start, end)
+            pieces = []
+            for piece in fitted.answers(name, problem.predictors, fold.held_out):
+                pieces.append(piece)
+                yield Progress(end)
+            score(name, answers := np.concatenate(pieces), fold)
+            yield Progress(end)
         del x
         predicted[fold.held_out] = target.decided(answers)
         fitted_folds.append(fitted)
@@ -102,12 +101,15 @@ def cross_validate(
         metric = problem.deciding_metric
         for column, loss in inspection.losses_when_shuffled(fitted, fold.held_out, metric):
             losses[-1][column] = loss
-            yield index + 1
+            yield Progress(1)
+
+    for index, fold in enumerate(problem.folds):
+        yield from part(try_fold(fold), index / options.folds, (index + 1) / options.folds)
 
     for column, gives_away in giveaways.probes(problem):
         if gives_away and column not in result.giveaways:
             result.giveaways.append(column)
-        yield len(problem.folds)
+        yield Progress(1)
     result.log_scores = {name: float(np.mean(each)) for name, each in log_scores.items()}
     result.inspection = inspection.inspect(problem, fitted_folds, predicted, losses)
     standings = standings_of(problem, result)

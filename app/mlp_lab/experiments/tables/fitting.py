@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Running
 
 from . import baselines
 from .features import Predictor, Preparation
@@ -35,8 +36,8 @@ class Fitted:
     def features(self, rows: Array) -> Array:
         return self.preparation.features(self.problem.predictors, rows)
 
-    def fit(self, name: ModelName, x: Array) -> Iterator[float]:
-        """Add a model, given the training rows' features. Yields the share done."""
+    def fit(self, name: ModelName, x: Array) -> Running[None]:
+        """Add a model, given the training rows' features."""
         target, seed = self.problem.target, self.options.seed
         y, classes = target.values[self.train], len(target.classes)
         if name == "constant" or np.ptp(y) == 0 or y.std() == 0:  # The second can underflow.

@@ -1,13 +1,12 @@
 """Our model: a few small networks, trained as one stack, whose outputs are averaged."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import softmax
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import predict
+from mlp_lab.progress import Running
 
 from ..shared import ensembles
 from .options import TableEvaluationRequest
@@ -31,7 +30,7 @@ class Ensemble:
             cosine_epochs=self.epochs,
         )
 
-    def fit(self, x: Array, y: Array) -> Iterator[float]:
+    def fit(self, x: Array, y: Array) -> Running[None]:
         """Yields the share done."""
         if not self.classes:
             y = ((y - self.mean) / self.deviation).clip(-1e30, 1e30).astype(np.float32)[:, None]

@@ -2,15 +2,16 @@
 
 import csv
 import io
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 import numpy as np
 
 from mlp_lab.data.tables import write_csv
 from mlp_lab.data.tables.table import quoted, shortened
+from mlp_lab.progress import Progress, Running
 
-from ..contract.experiment import InputError, Progress
+from ..contract.experiment import InputError
 from ..shared import words
 from .fitting import Fitted
 from .results import ModelName, Predictions
@@ -59,9 +60,7 @@ def unused(heading: str, taken: Collection[str]) -> str:
     return heading
 
 
-def write(
-    fitted: Fitted, name: ModelName, second: SecondFile
-) -> Generator[Progress, None, Predictions]:
+def write(fitted: Fitted, name: ModelName, second: SecondFile) -> Running[Predictions]:
     target, count = fitted.problem.target, len(second.keys)
     notes, warnings = list(second.notes), list(second.warnings)
     has_room = short_bytes(target, second) + full_bytes(target, second) <= MOST_BYTES

@@ -8,14 +8,16 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
+from mlp_lab.progress import Progress, Running
+
 MODULES = ("scipy.sparse", "scipy.linalg", "scipy.optimize", "scipy.stats", "sklearn.ensemble")
 
 
-def load() -> Iterator[float]:
+def load() -> Running[None]:
     """Import it a part at a time."""
     for name in MODULES:
         import_module(name)
-        yield 0
+        yield Progress()
     limit_threads()
 
 

@@ -1,6 +1,6 @@
 """The rows to be predicted: read like the first file, and checked against it."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +9,9 @@ import pandas as pd
 from mlp_lab.data.tables import Corrections, Table
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
+from mlp_lab.progress import Running
 
-from ..contract.experiment import InputError, Progress
+from ..contract.experiment import InputError
 from ..contract.uploads import Upload, read_upload
 from ..shared import words
 from .features import Predictor
@@ -31,9 +32,7 @@ class SecondFile:
     warnings: list[str]
 
 
-def read(
-    problem: Problem, file: Upload, corrections: Corrections
-) -> Generator[Progress, None, SecondFile]:
+def read(problem: Problem, file: Upload, corrections: Corrections) -> Running[SecondFile]:
     # Whatever stands in for the unknown target, such as "TBD", is read as plain text.
     columns = [
         each.model_copy(update={"kind": "ignored"}) if each.name == problem.target.name else each

@@ -2,8 +2,9 @@
 
 from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.training import steps
+from mlp_lab.progress import Running
 
-from ..contract.experiment import Experiment, Running
+from ..contract.experiment import Experiment
 from .features import CategoryCoding, NumberCoding
 from .options import TableEvaluationRequest
 from .results import TableEvaluationResult

@@ -1,15 +1,15 @@
 """The steps in order: read, look, validate, compare, inspect, predict."""
 
-from collections.abc import Generator
 from functools import cache
 
 import numpy as np
 
 from mlp_lab.data import ames
 from mlp_lab.data.tables import Corrections, Table, read_table
+from mlp_lab.progress import Progress, Running, part
 
 from ..contract import cost
-from ..contract.experiment import InputError, Progress, Running, require_affordable
+from ..contract.experiment import InputError, require_affordable
 from ..contract.uploads import Upload, read_upload
 from . import look, predictions, second_file
 from .comparison import compare, standings_of
@@ -25,7 +25,7 @@ def shipped_table() -> Table:
     return read_table(ames.content())
 
 
-def read(options: TableEvaluationRequest) -> Generator[Progress, None, Table]:
+def read(options: TableEvaluationRequest) -> Running[Table]:
     if options.file:
         return (yield from read_upload("file", options.file, options.corrections))
     if options.predict_file:
@@ -48,7 +48,7 @@ def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
     is_ames_price = not options.file and name == ames.TARGET
     log = is_ames_price if options.log_target is None else options.log_target
     problem = pose(table, name, log, options)
-    yield Progress(0)
+    yield Progress()
     describe(problem, result)
     if options.include_data:
         cells = len(problem.kept) * (len(problem.predictors) + options.folds)
@@ -59,7 +59,7 @@ def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
 
     fits = options.folds + bool(options.predict_file)
     require_affordable("options", comparison_cost(problem, options, fits))
-    yield Progress(0)
+    yield Progress()
     # A fault in the second file should not wait for the comparison.
     second = None
     if file := options.predict_file:
@@ -72,8 +72,7 @@ def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
         best = standings_of(problem, result).best(MODELS)
         model = best if options.predict_with == "best" else options.predict_with
         fitted = Fitted(problem, np.arange(len(problem.kept)), options)
-        for done in fitted.fit(model, fitted.features(fitted.train)):
-            yield Progress((options.folds + done) / fits)
+        yield from part(fitted.fit(model, fitted.features(fitted.train)), options.folds / fits, 1)
         result.predictions = yield from predictions.write(fitted, model, second)
     return result
 
