@@ -100,6 +100,16 @@ def test_the_activation_of_a_pytorch_file_is_asked_for_and_never_guessed(file):
     assert ours.predict(INPUTS) == pytest.approx(outputs(theirs), abs=1e-5)
 
 
+def test_layers_that_are_numbered_without_a_gap_may_still_have_an_activation(file):
+    theirs = mlp(nn.Tanh())
+    named = nn.ModuleDict({"fc9": theirs[0], "fc10": theirs[2]})
+    save_file(named.state_dict(), file)
+    with pytest.raises(ModelError, match="does not say which activation"):
+        mlp_lab.load(file)
+    ours = mlp_lab.load(file, activation="tanh")
+    assert ours.predict(INPUTS) == pytest.approx(outputs(theirs), abs=1e-5)
+
+
 class Gated(nn.Sequential):
     def forward(self, x):
         return x * super().forward(x)

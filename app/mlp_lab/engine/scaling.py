@@ -22,7 +22,9 @@ class Scaler:
     @classmethod
     def of(cls, values: Array) -> Self:
         """From the training examples, shape (examples, columns) or (examples,)."""
-        mean, deviation = values.mean(axis=0, dtype=float), values.std(axis=0, dtype=float)
+        # Squares of 1e200 overflow and those of 1e-200 vanish. A power of two divides exactly.
+        size = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=0, initial=0).astype(float))[1])
+        mean, deviation = values.mean(axis=0, dtype=float), (values / size).std(axis=0) * size
         return cls(mean, np.where(deviation > ROUNDING * np.abs(mean), deviation, 0))
 
     @property

@@ -25,6 +25,7 @@ from mlp_lab.engine.scaling import Scaler
 from mlp_lab.exchange import safetensors_file
 
 from .fitting import Sample, fit
+from .inputs import require_numbers
 from .settings import Settings
 
 ROWS_AT_ONCE = 4096
@@ -135,6 +136,7 @@ class MLP(BaseEstimator):
 
     def _outputs(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
+        require_numbers("X", X)
         inputs = validate_data(self, X, reset=False, dtype=np.float64)
         parts = np.split(inputs, range(ROWS_AT_ONCE, len(inputs), ROWS_AT_ONCE))
         return np.concatenate([predict(self.network_, part) for part in parts])
@@ -161,7 +163,9 @@ class MLP(BaseEstimator):
         else:
             raise ValueError(f"{path.name} must end in .safetensors or .onnx.")
         fitted = {name: getattr(self, name) for name in SAVED_ATTRIBUTES if hasattr(self, name)}
-        described = {"settings": self.get_params(), "fitted": fitted}
+        described: dict[str, Any] = {"settings": self.get_params(), "fitted": fitted}
+        if "classes_" in fitted:
+            described["class_type"] = fitted["classes_"].dtype.str
         path.write_bytes(write(self.network_, {"estimator": json.dumps(described, default=plain)}))
 
 

@@ -12,6 +12,7 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import log_softmax
 
 from .base import FLOATS, MLP, PARAMETERS
+from .inputs import as_labels, require_numbers
 
 
 class MLPClassifier(ClassifierMixin, MLP):
@@ -23,7 +24,8 @@ class MLPClassifier(ClassifierMixin, MLP):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """`X` has a row for each example, and `y` its class."""
         self._forget()
-        inputs, labels = validate_data(self, X, y, dtype=FLOATS)
+        require_numbers("X", X)
+        inputs, labels = validate_data(self, X, as_labels(y), dtype=FLOATS)
         check_classification_targets(labels)
         self.classes_, indices = np.unique(labels, return_inverse=True)
         if len(self.classes_) == 1:

@@ -29,7 +29,11 @@ def load(
     try:
         saved = safetensors_file.read(Path(path).read_bytes(), activation)
         fitted, settings = saved.fitted, saved.estimator.get("settings", {})
-        model = around(saved.network, fitted.get("classes_") if classes is None else classes)
+        if classes is None and "classes_" in fitted:
+            classes = np.array(fitted["classes_"], saved.estimator.get("class_type"))
+        model = around(saved.network, classes)
+        if activation and settings.get("activation", activation) != activation:
+            raise ModelError(f"Its activation is {settings['activation']}. Leave `activation` out.")
     except ModelError as error:
         raise type(error)(f"{Path(path).name} cannot be opened. {error}") from None
     for name, value in settings.items():
@@ -59,8 +63,12 @@ def around(network: Network, classes: ArrayLike | None) -> MLPClassifier | MLPRe
     model = MLPRegressor(**settings) if classes is None else MLPClassifier(**settings)
     if isinstance(model, MLPClassifier):
         model.classes_ = np.asarray(classes)
-        if model.classes_.shape != (max(2, outputs),):
-            raise ModelError(f"`classes` must list {max(2, outputs)} classes, to fit its outputs.")
+        count = max(2, outputs)
+        if model.classes_.shape != (count,) or len(set(model.classes_)) < count:
+            raise ModelError(
+                f"`classes` must list {count} classes, each once, to fit its outputs: "
+                f"range({count}) will do."
+            )
         if not isinstance(architecture.layers[-1], Dense):
             raise ModelError("A classifier must end in a Linear layer, which gives the logits.")
     model.network_, model.n_features_in_ = network, inputs

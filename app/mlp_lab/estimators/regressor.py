@@ -11,6 +11,7 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.scaling import Scaler
 
 from .base import FLOATS, MLP, PARAMETERS
+from .inputs import require_numbers
 
 
 class MLPRegressor(MultiOutputMixin, RegressorMixin, MLP):
@@ -22,6 +23,8 @@ class MLPRegressor(MultiOutputMixin, RegressorMixin, MLP):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """`X` has a row for each example, and `y` a number or a row of numbers."""
         self._forget()
+        require_numbers("X", X)
+        require_numbers("y", y)
         inputs, given = validate_data(self, X, y, dtype=FLOATS, multi_output=True)
         targets = check_array(given.reshape(len(inputs), -1), dtype=np.float64, input_name="y")
         scaler = Scaler.of(targets)

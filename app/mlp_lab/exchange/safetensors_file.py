@@ -83,7 +83,7 @@ def tensors_in(content: bytes) -> dict[str, Array]:
     except SafetensorError as error:
         if content.startswith(PICKLE_STARTS):
             raise ModelError(
-                "It looks like a PyTorch .pt file, which can run code when it is opened, so the "
+                "It looks like a PyTorch .pt file or another pickle, which can run code, so the "
                 f"lab never opens one. If it holds a state_dict, convert it with:\n{CONVERT}"
             ) from None
         raise ModelError(f"It is not a safetensors file, or is cut short ({error}).") from None
@@ -127,7 +127,9 @@ def with_activation(arrays: Mapping[int, dict[str, Array]], activation: str | No
             )
         modules.append(Module("Linear", arrays[index]))
         if following > index + 1 or (skips_none and following in arrays):
-            if activation not in kinds:
+            if activation and activation not in kinds:
+                raise ModelError(f"`activation` is {activation!r}. Use one of {', '.join(kinds)}.")
+            if not activation:
                 raise UnknownActivationError(
                     "The file does not say which activation lies between its layers. "
                     f"Give `activation`: one of {', '.join(ACTIVATIONS)}."
