@@ -15,7 +15,9 @@ def require_numbers(name: str, values: Any) -> None:
             require_numbers(f"The column {column!r} of {name}", cells)
     elif isinstance(values, pd.Series | pd.Index | np.ndarray):
         if values.dtype.kind in DATES:
-            raise ValueError(f"{name} holds dates or durations. Turn them into numbers, such as days since 2020.")
+            raise ValueError(
+                f"{name} holds dates or durations. Turn them into numbers, such as days since 2020."
+            )
         if isinstance(values, pd.Series) and values.dtype.kind == "O":
             try:
                 values.dropna().astype(float)

@@ -1,9 +1,14 @@
 import os
 import re
 
+import torch
 from playwright.sync_api import expect
+from safetensors.torch import load_file
+from torch import nn
 
+import mlp_lab
 from benchmarks.lab import serve
+from mlp_lab.data import fashion
 
 QUICK = {"hidden": [16], "epochs": 3}
 QUERY = "hidden=[16]&epochs=3"
@@ -22,6 +27,25 @@ def test_the_test_score_is_shown_only_on_request_and_only_for_that_model(figure,
     expect(shown.caption).not_to_contain_text("test images")
     expect(shown.stage).to_contain_text("last run")
     expect(shown.click("Reveal the test score").caption).to_contain_text("tested 2 models")
+
+
+def test_the_network_of_a_finished_run_scores_the_same_in_pytorch(page, figure, client):
+    result = client.post("/api/v1/fashion-mnist", json=QUICK).json()
+    assert result["settings"]["center"]
+    assert "safetensors" not in result
+    shown = figure("fashion-mnist", QUERY)
+    with page.expect_download() as saving:
+        shown.click("Download the network")
+    net = nn.Sequential(nn.Linear(784, 16), nn.ReLU(), nn.Linear(16, 10))
+    net.load_state_dict(load_file(saving.value.path()))
+    test = fashion.load("test")
+    guesses = net(torch.tensor(test.pixels) / 255).argmax(dim=1).numpy()
+    assert (guesses == test.labels).mean() == result["test_accuracy"]
+    named = mlp_lab.load(saving.value.path()).predict(test.pixels / 255)
+    assert list(named) == [fashion.CLASSES[label] for label in guesses]
+    shown.click("More").type("Learning rate", 1e12)
+    expect(shown.caption).to_contain_text("blew up")
+    expect(page.get_by_role("button", name="Download the network")).to_have_count(0)
 
 
 def test_a_cell_opens_its_images_by_mouse_and_by_keyboard(page, figure, client):

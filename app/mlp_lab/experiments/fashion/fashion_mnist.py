@@ -13,6 +13,7 @@ from mlp_lab.progress import Progress, Running
 from ..contract import cost
 from ..contract.experiment import Experiment, Request
 from ..shared import fields, images, listings
+from ..shared.network_file import FileIfAsked
 from .guesses import ClassPictures, Guesses, class_averages, class_pictures, guesses
 from .image_fit import Center, Cosine, Epochs, FashionSettings, ImageFit, ImageScores, accuracy
 
@@ -38,6 +39,7 @@ PRESET_VALUES: dict[str, Any] = {
     name: settings.model_dump(exclude={"seed"}) for name, settings in PRESETS.items()
 }
 VALIDATION_SHARE = 0.1  # The last tenth of the training images is never trained on.
+FLOAT32_IN_BASE64 = 16 / 3  # bytes
 FULL_SET_CORES = 2  # that the estimate of a run on the full set counts on
 
 
@@ -61,6 +63,8 @@ class FashionRequest(Request):
     batch_size: fields.BatchSize | None = None
     epochs: Epochs | None = None
     seed: fields.Seed = 0
+    safetensors: bool = False
+    """Whether to send the trained network too, unless training blows up."""
 
     @model_validator(mode="after")
     def _drop_fits_the_layers(self) -> Self:
@@ -96,6 +100,9 @@ class FashionRequest(Request):
 
     def cost(self) -> cost.Cost:
         total = sum((each.cost(*self.sizes) for each in self.contenders), images.loading(self.data))
+        if self.safetensors:
+            count = self.settings.architecture.parameter_count
+            total += cost.reply(count, "`hidden`", FLOAT32_IN_BASE64)
         cores = FULL_SET_CORES if self.uses_every_core else 1
         return replace(total, seconds=total.seconds / cores)
 
@@ -118,6 +125,7 @@ class FashionPreview(ImageScores):
 class FashionResult(FashionPreview):
     test_accuracy: float
     baseline_test_accuracy: float
+    safetensors: FileIfAsked = None
 
 
 def run(request: FashionRequest) -> Running[FashionResult]:
@@ -158,6 +166,7 @@ def run(request: FashionRequest) -> Running[FashionResult]:
         **dict(snapshot()),
         test_accuracy=accuracy(fit.logits(test), test),
         baseline_test_accuracy=accuracy(baseline.logits(test), test),
+        safetensors=fit.as_file() if request.safetensors and not fit.run.diverged else None,
     )
 
 

@@ -13,10 +13,12 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.epochs import train_epoch_in_parts
 from mlp_lab.engine.losses import cross_entropy
 from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.scaling import Scaler
 
 from ..contract import cost
 from ..contract.experiment import Model, Training
 from ..shared import fields
+from ..shared.network_file import NetworkFile
 from ..shared.training import TrainingSettings
 
 SCORED_TRAINING_IMAGES = 2000
@@ -140,6 +142,18 @@ class ImageFit:
             ]:
                 curve.accuracy.append(accuracy(logits, images))
                 curve.loss.append(round(float(cross_entropy(logits, images.labels)), 5))
+
+    def as_file(self) -> NetworkFile:
+        """A network of plain brightness: its first biases do any centering."""
+        network = self.run.network.astype(np.float64)
+        subtracted = -self.prepare(np.zeros(PIXELS, np.uint8))  # as seen on a black image
+        Scaler(subtracted, np.ones(PIXELS)).fold_into_inputs(network)
+        return NetworkFile.of(
+            network.astype(np.float32),
+            {"classes_": CLASSES, "n_iter_": self.run.epoch},
+            f"the brightness of {PIXELS} pixels, row by row, from 0 to 1 (each byte / 255)",
+            f"the logits of the classes {', '.join(CLASSES)}",
+        )
 
     def scores(self) -> ImageScores:
         return ImageScores(

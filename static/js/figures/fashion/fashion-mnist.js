@@ -6,6 +6,8 @@ import { picture, weightPicture } from "../../kit/charts/images.js";
 import { TRAINING_CONTROLS } from "../../kit/controls/controls.js";
 import { count, number, percent } from "../../kit/core/format.js";
 import { same } from "../../kit/core/state.js";
+import { networkBlob } from "../../kit/sharing/network-file.js";
+import { transport } from "../../kit/transport/transport.js";
 import { gallery, matrix } from "./fashion-mnist/confusion.js";
 import { curves } from "./fashion-mnist/curves.js";
 
@@ -109,6 +111,23 @@ function testScore({ result, local, memory, redraw }) {
   </span>`;
 }
 
+/**
+ * No reply carries the weights unasked, so the same run is made again to get them.
+ * @param {Scene} scene
+ */
+function trainedNetwork({ result, shown, downloadButton }) {
+  if (!isFinished(result) || result.step) return nothing;
+  const make = async () => {
+    const { curves, cell, ...request } = shown;
+    const reply = await transport.run("fashion-mnist", { ...request, safetensors: true });
+    return networkBlob(reply.safetensors);
+  };
+  return html`<p class="legend transport">
+    ${downloadButton({ label: "Download the network", name: "fashion-mnist.safetensors", make })}
+    <span>A safetensors file for PyTorch. It takes 784 pixels, each from 0 to 1.</span>
+  </p>`;
+}
+
 /** @param {Scene} scene */
 function caption(scene) {
   const { result } = scene;
@@ -169,6 +188,6 @@ export default {
       <div class="panels" style="gap: 10px ${GAP}px">
         ${curves(scene, chart[0], chart[1])} ${matrix(scene, grid)} ${gallery(scene, images)}
       </div>
-      ${weights(scene)}`;
+      ${weights(scene)} <div class="take">${trainedNetwork(scene)}</div>`;
   },
 };

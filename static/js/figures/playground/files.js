@@ -39,6 +39,7 @@ export async function saveSafetensors(app) {
     download(networkBlob(file), name);
     app.say(`Saved ${name}. It takes ${file.inputs}, and gives ${file.outputs}. In PyTorch:
 from safetensors.torch import load_file
+from torch import nn
 net = ${file.sequential}
 net.load_state_dict(load_file("${name}"))`);
   } catch (error) {
@@ -81,6 +82,7 @@ function open(app, name, load, file) {
       if (!sameSetting("dataset", before, shown.dataset)) app.open.table = undefined;
       app.begin();
       app.say(`Opened ${name}. ${frame.note ?? ""}`, undo(shown.dataset));
+      reveal(() => app.root.querySelector(".output"));
     },
   });
 }
