@@ -27,12 +27,14 @@ def as_pages_hold_it(schema: dict[str, Any]) -> dict[str, Any]:
         del schema["title"]  # The generator would make a type of each control's label.
     if "prefixItems" not in schema:  # The generator would spell out every length of a list.
         schema = {key: schema[key] for key in schema if key not in ("minItems", "maxItems")}
+    schema.pop("propertyNames", None)  # Pages look a dictionary's entries up by any string.
     if "properties" in schema:
         schema["required"] = list(schema["properties"])
     return schema
 
 
-requests, results = {}, {}
+requests: dict[str, Any] = {}
+results: dict[str, Any] = {}
 openapi = document()
 for path, operations in openapi["paths"].items():
     for operation in operations.values():

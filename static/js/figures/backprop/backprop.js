@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {HingeParameters} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { NARROW } from "../../kit/charts/chart.js";
 import { clamp } from "../../kit/controls/drag.js";
@@ -6,6 +7,8 @@ import { tex } from "../../kit/core/math.js";
 import { colorOf, PARAMETERS, plain, settingsOf } from "../../kit/networks/hinge.js";
 import { graph } from "./backprop/graph.js";
 import { isFound, numbersOf, STEPS } from "./backprop/steps.js";
+
+/** @typedef {SceneOf<"backprop-steps", {step: number, fitted: number[]}>} Scene */
 
 const [LAST_SLOPE, UPDATE] = [STEPS.length - 1, STEPS.length];
 const PASSES = { forward: "Forward", backward: "Backward", update: "Update" };
@@ -66,7 +69,7 @@ function working(scene) {
 function comparison(scene) {
   const { gradients, estimates } = scene.result;
   const digits = scene.width < NARROW ? 3 : 5;
-  /** @param {string} key */
+  /** @param {keyof HingeParameters} key */
   const found = (key) =>
     isFound(countOf(scene), "backward", key) ? plain(gradients[key], digits) : "…";
   return html`<table>
@@ -85,7 +88,7 @@ const LEGEND = html`<p class="legend">
   <span>×2: this link doubles it</span>
 </p>`;
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["activation", "l2", "learning_rate"],
   more: ["nudge", "x", "target", ...PARAMETERS],

@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {ChainLink} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   clipped,
@@ -16,7 +17,7 @@ import { tex, texFactor, texNumber } from "../../kit/core/math.js";
 import { colorOf, plain, signed } from "../../kit/networks/hinge.js";
 import { variable } from "../../kit/networks/network-diagram.js";
 
-/** @typedef {{name: string, value: number, change: number, ratio: number | null, slope: number, curve: number[][]}} Link */
+/** @typedef {SceneOf<"chain-rule">} Scene */
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, 4, 30, 54];
 /** Each link's formula and color, and where its slope comes from. */
@@ -35,7 +36,7 @@ const RULES = [
   { formula: "e = (y - t)^2", color: "var(--ink)", reason: "2(y − t)" },
 ];
 
-/** @param {Link} link */
+/** @param {ChainLink} link */
 const moved = ({ name, change }) =>
   svg`${variable(name[0])} moves <tspan fill=${change ? signColor(change) : "var(--soft)"}>${signed(change)}</tspan>`;
 
@@ -59,11 +60,10 @@ const nudgeBox = ({ state, set }, x, y) =>
  * @type {(scene: Scene, index: number, width: number) => unknown}
  */
 function graph(scene, index, width) {
-  /** @type {{links: Link[], reach: number}} */
   const { links, reach } = scene.result;
   const [cause, link] = links.slice(index);
   const bottom = TOP + width - LEFT - RIGHT;
-  /** @param {Link} each */
+  /** @param {ChainLink} each */
   const around = ({ value, change }) => [value + change / 2 - reach, value + change / 2 + reach];
   const y = scaleLinear(around(link), [bottom, TOP]);
   const left = leftMargin(y, LEFT);
@@ -74,7 +74,8 @@ function graph(scene, index, width) {
     [link.value, link.value + link.change].map(y),
   ];
   const [xs, ys] = [0, 1].map((axis) => link.curve.map((point) => point[axis]));
-  const run = (0.45 * side) / Math.hypot(1, link.slope);
+  const slope = link.slope ?? 0;
+  const run = (0.45 * side) / Math.hypot(1, slope);
   return panel(
     width,
     bottom + BOTTOM,
@@ -91,7 +92,7 @@ function graph(scene, index, width) {
           <path class="reference" d="M${fromX} ${bottom}V${fromY}H${left}" />
           <path class="change" stroke=${signColor(cause.change)} d="M${fromX} ${bottom}H${toX}" />
           <path class="change" stroke=${signColor(link.change)} d="M${left} ${fromY}V${toY}" />
-          <path class="tangent" d="M${fromX - run} ${fromY + run * link.slope}l${2 * run} ${-2 * run * link.slope}" />
+          <path class="tangent" d="M${fromX - run} ${fromY + run * slope}l${2 * run} ${-2 * run * slope}" />
           <path class="line" stroke=${RULES[index].color} d=${linePath(x, y, xs, ys)} />
           <circle cx=${toX} cy=${toY} r="3" />
           <circle class="cursor" cx=${fromX} cy=${fromY} r="3.5" data-symbol=${link.name} />`,
@@ -108,18 +109,18 @@ function drawLink(scene, index, width) {
     <p class="rule">${tex(formula)}</p>
     ${graph(scene, index, width)}
     <p class="factor"><b>${ratio === null ? "no change" : `× ${plain(ratio, 3)}`}</b>
-      <span><b data-tint="gradient">slope ${plain(slope, 3)}</b> <span>from ${reason}</span></span></p>
+      <span><b data-tint="gradient">slope ${plain(slope ?? 0, 3)}</b> <span>from ${reason}</span></span></p>
   </div>`;
 }
 
 /** The four slopes, multiplied out. @param {Scene} scene */
 function product({ result }) {
-  const slopes = result.links.slice(1).map((/** @type {Link} */ { slope }) => texFactor(slope));
+  const slopes = result.links.slice(1).map(({ slope }) => texFactor(slope ?? 0));
   return tex(`\\tint{gradient}{\\partial e / \\partial w = ${slopes.join(" \\times ")}
     = ${texNumber(result.gradient)}}`);
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["nudge", "x"],
   more: ["target", "w", "b", "v", "c"],

@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { count, nameOf } from "../../kit/core/format.js";
 import { tex, texFactor, texNumber } from "../../kit/core/math.js";
@@ -6,6 +6,8 @@ import { plain, tidy } from "../../kit/networks/hinge.js";
 import { diagram } from "./dense-layer/diagram.js";
 import { equation } from "./dense-layer/equation.js";
 import { chosen } from "./dense-layer/shared.js";
+
+/** @typedef {SceneOf<"dense-layer", {unit: number[]}>} Scene */
 
 const GAP = 40;
 
@@ -16,7 +18,7 @@ function working(scene) {
   /** @param {number} value */
   const tinted = (value) => `\\tint{${value < 0 ? "negative" : "positive"}}{${texFactor(value)}}`;
   const terms = inputs.map(
-    (/** @type {number} */ value, /** @type {number} */ column) =>
+    (value, column) =>
       `\\sym{weight-${index}-${row}-${column}}{${tinted(weights[row][column])}}
         \\cdot ${texFactor(tidy(value))}`,
   );
@@ -32,7 +34,7 @@ function working(scene) {
   </p>`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["activation", "seed"],
   more: ["input"],
@@ -48,9 +50,7 @@ export default {
     return html`<div class="panels" style="gap: 4px ${2 * GAP}px">
         ${diagram(scene, width)}
         <div class="matrices" style="width: ${width}px">
-          ${scene.result.layers.map((/** @type {unknown} */ _, /** @type {number} */ index) =>
-            equation(scene, index),
-          )}
+          ${scene.result.layers.map((_, index) => equation(scene, index))}
         </div>
       </div>
       ${working(scene)}

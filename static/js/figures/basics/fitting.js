@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html } from "../../../vendor/draw.js";
 import { CALM } from "../../kit/access/access.js";
 import { NARROW } from "../../kit/charts/chart.js";
@@ -8,6 +8,8 @@ import { historyPanel } from "./fitting/history.js";
 import { pointsPanel } from "./fitting/points.js";
 import { EPOCHS } from "./fitting/shared.js";
 import { slicePanel } from "./fitting/slice.js";
+
+/** @typedef {SceneOf<"fitting", {test: boolean}>} Scene */
 
 const GAP = 32;
 
@@ -31,7 +33,7 @@ function transport({ result, state, local, set, redraw }) {
   </div>`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   start: { epochs: 0 },
   // A second request runs ahead, so that the loss chart can show where training would lead.

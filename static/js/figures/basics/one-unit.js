@@ -1,4 +1,5 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Row} from "../../../types/api.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { clamp, snap } from "../../kit/controls/drag.js";
@@ -15,6 +16,8 @@ import {
 } from "../../kit/networks/hinge.js";
 import { diagram } from "./one-unit/diagram.js";
 
+/** @typedef {SceneOf<"one-unit">} Scene */
+
 const GAP = 32;
 const X = [-3, 4];
 const W_HANDLE_AT = 2;
@@ -25,16 +28,16 @@ const added = (value) => `${value < 0 ? "-" : "+"} ${texNumber(Math.abs(tidy(val
 
 /**
  * A plot of `solid` against x, with what it would be without the ReLU dashed.
- * @type {(scene: Scene, x: Scale, y: Scale, solid: string, dashed: string | null, color: string) => unknown}
+ * @type {(scene: Scene, x: Scale, y: Scale, solid: keyof Row, dashed: keyof Row | null, color: string) => unknown}
  */
 function curves(scene, x, y, solid, dashed, color) {
   const { result } = scene;
   // The corners lie far off the plot, and a browser is slow to dash a line that long.
-  const xs = result.corners.map((/** @type {any} */ row) => row.x);
-  const inView = xs.map((/** @type {number} */ at) => clamp(at, X[0] - 1, X[1] + 1));
-  /** @param {string} key */
-  const graph = (key) => graphOf(result.corners.map((/** @type {any} */ row) => [row.x, row[key]]));
-  /** @param {string} key */
+  const xs = result.corners.map((row) => row.x);
+  const inView = xs.map((at) => clamp(at, X[0] - 1, X[1] + 1));
+  /** @param {keyof Row} key */
+  const graph = (key) => graphOf(result.corners.map((row) => [row.x, row[key]]));
+  /** @param {keyof Row} key */
   const path = (key) => linePath(x, y, inView, inView.map(graph(key)));
   const [bottom, top] = y.range();
   const [px, py] = [x(result.x), clamp(y(result[solid]), top, bottom)];
@@ -77,10 +80,11 @@ function hiddenPanel(scene, width, height) {
         x,
         y,
         along: "y",
-        at: [at, scene.result.table.find((/** @type {any} */ row) => row.x === at).preactivation],
+        at: [at, scene.result.table.filter((row) => row.x === at)[0].preactivation],
       },
       (_, to) => ({ [key]: snap(valueFor(to), 0.01) }),
     );
+  /** @type {[string, keyof Row, keyof Row | null]} */
   const [label, solid, dashed] = scene.reached("relu")
     ? ["Activation h (dashed: preactivation z)", "activation", "preactivation"]
     : ["Preactivation z", "preactivation", null];
@@ -97,7 +101,7 @@ function hiddenPanel(scene, width, height) {
 function outputPanel(scene, width, height) {
   const x = scaleLinear(X, [30, width - 14]);
   const y = scaleLinear([-6, 14], [height - 46, 34]);
-  const curve = scene.result.corners.map((/** @type {any} */ row) => [row.x, row.output]);
+  const curve = scene.result.corners.map((row) => [row.x, row.output]);
   const dashed = scene.reached("identity") ? "identity_output" : null;
   return panel(
     width,
@@ -132,6 +136,7 @@ function working(scene) {
     `${symbol("y")} = ${symbol("v", texNumber(shown.v, 4))} \\cdot ${h}
       + ${symbol("c", texFactor(shown.c, 4))} = ${y}`,
   ];
+  /** @type {Record<string, keyof Row>} */
   const rows = { x: "x", z: "preactivation", h: "activation", y: "output" };
   return html`<div class="working">
     <p class="heading">By the numbers <small>weights set by hand</small></p>
@@ -146,7 +151,7 @@ function working(scene) {
   </div>`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["x"],
   more: ["w", "b", "v", "c"],

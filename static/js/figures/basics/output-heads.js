@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 /** @import {Outcome} from "./output-heads/outcomes.js" */
 import { html } from "../../../vendor/draw.js";
 import { panel } from "../../kit/charts/chart.js";
@@ -14,13 +14,15 @@ import {
   thermometer,
 } from "./output-heads/pictures.js";
 
+/** @typedef {SceneOf<"output-heads", {head: "affine" | "sigmoid" | "softmax"}>} Scene */
+
 const GAP = 30;
 /** The cross-entropy that fills a bar. */
 const WORST = 6;
 
 /**
  * What each outcome would cost. Choosing one makes it the truth.
- * @type {(scene: Scene, field: string, outcomes: Outcome[], losses: number[]) => unknown}
+ * @type {(scene: Scene, field: "label" | "true_class", outcomes: Outcome[], losses: number[]) => unknown}
  */
 const prices = ({ shown, set }, field, outcomes, losses) =>
   html`<p class="heading">Cross-entropy ${tex("-\\ln p")} <small>pick the truth</small></p>
@@ -64,7 +66,7 @@ const HEADS = {
       `Giving the true animal ${chance(result.softmax.prediction[shown.true_class])}`,
   },
 };
-const NAMES = Object.keys(HEADS);
+const NAMES = /** @type {Scene["state"]["head"][]} */ (Object.keys(HEADS));
 
 /** All three heads where they fit side by side, and else the chosen one. @param {Scene} scene */
 const inView = ({ width, state }) =>
@@ -81,7 +83,7 @@ function drawHead(scene, name, width) {
   </div>`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["head"],
   view: { head: { title: "Head", enum: NAMES, default: "sigmoid" } },

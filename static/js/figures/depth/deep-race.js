@@ -1,4 +1,5 @@
-/** @import {Definition, Scene, State} from "../../kit/core/types.js" */
+/** @import {Init, Runner} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   bandPath,
@@ -15,6 +16,8 @@ import { handle } from "../../kit/controls/drag.js";
 import { RULER_HEIGHT, scaleRuler } from "../../kit/controls/scale-ruler.js";
 import { count, nameOf, number, percent, powerOfTen } from "../../kit/core/format.js";
 
+/** @typedef {SceneOf<"deep-race", {moment: number}>} Scene */
+
 const GAP = 14;
 const STRIP = 36;
 const COLORS = ["sky", "pink", "green", "ink"].map((name) => `var(--${name})`);
@@ -25,8 +28,12 @@ const colorOf = (lane) => COLORS[lane % COLORS.length];
 /** @param {number | null} loss */
 const lossText = (loss) => (typeof loss === "number" ? number(loss) : "overflow");
 
-/** @param {State} start */
-function nameOfStart({ scheme = "xavier", std = 1, value = 0.1 }) {
+/** A link may leave out what the server fills in. @type {(start: Partial<Init>) => Init} */
+const withDefaults = (start) => ({ scheme: "xavier", std: 1, value: 0.1, ...start });
+
+/** @param {Init} start */
+function nameOfStart(start) {
+  const { scheme, std, value } = withDefaults(start);
   if (scheme === "normal") return `scale ${number(std, 2)}`;
   return scheme === "constant" ? `all ${number(value, 2)}` : nameOf(scheme);
 }
@@ -34,8 +41,7 @@ function nameOfStart({ scheme = "xavier", std = 1, value = 0.1 }) {
 /** The index of the map nearest to the chosen share of the run. @param {Scene} scene */
 function frameOf({ result, state, shown }) {
   const wanted = Number(state.moment) * shown.epochs;
-  /** @type {number[]} */
-  const gaps = result.map_epochs.map((/** @type {number} */ epoch) => Math.abs(epoch - wanted));
+  const gaps = result.map_epochs.map((epoch) => Math.abs(epoch - wanted));
   return Math.max(0, gaps.indexOf(Math.min(...gaps)));
 }
 
@@ -47,7 +53,6 @@ function drawLane(scene, lane, width) {
   const [left, top] = [22, 22 + RULER_HEIGHT + 6];
   const side = width - left;
   const name = nameOfStart(shown.starts[lane]);
-  /** @type {State[]} */
   const starts = state.starts?.length === shown.starts.length ? state.starts : shown.starts;
   const gradient = runner.log10_first_gradient;
   return panel(
@@ -66,10 +71,10 @@ function drawLane(scene, lane, width) {
         label: `Starting scale of network ${lane + 1}`,
         span: [left, width - 4],
         top: 22,
-        init: { scheme: "xavier", std: 1, value: 0.1, ...starts[lane] },
+        init: withDefaults(starts[lane]),
         units: shown.width,
         color: colorOf(lane),
-        choose: (start) => set({ starts: starts.with(lane, start) }),
+        choose: (change) => set({ starts: starts.with(lane, withDefaults(change)) }),
       })}`,
   );
 }
@@ -80,7 +85,6 @@ function drawLane(scene, lane, width) {
  */
 function track(scene) {
   const { result, shown, local, set, width } = scene;
-  /** @type {any[]} */
   const runners = result.runners;
   const last = Math.max(1, shown.epochs);
   const [top, bottom] = [28, 28 + STRIP * runners.length];
@@ -91,7 +95,7 @@ function track(scene) {
   const near = local.epoch && epochs[Math.round(local.epoch[0])];
   /** @param {number} lane */
   const name = (lane) => nameOfStart(shown.starts[lane]);
-  /** @type {(runner: any, lane: number) => unknown} */
+  /** @type {(runner: Runner, lane: number) => unknown} */
   const strip = ({ train_loss, step }, lane) => {
     const floor = top + STRIP * (lane + 1);
     const up = scaleLinear([0, 1], [floor, floor - STRIP + 7]).clamp(true);
@@ -148,7 +152,7 @@ function track(scene) {
 
 /** @param {Scene} scene */
 function caption({ result, shown }) {
-  const fates = result.runners.map((/** @type {any} */ runner, /** @type {number} */ lane) => {
+  const fates = result.runners.map((runner, lane) => {
     const fate = runner.step
       ? `blew up at step ${runner.step}`
       : percent(runner.test_accuracy.at(-1));
@@ -159,7 +163,7 @@ function caption({ result, shown }) {
       ${count(shown.depth, "hidden layer")}: ${fates.join("; ")}. Guessing gets half.`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["activation", "depth", "seed"],
   more: ["dataset", "width", "optimizer", "learning_rate", "epochs"],

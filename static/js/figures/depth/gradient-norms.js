@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Profile} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { extent, html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { ACTIVATION_STYLES } from "../../kit/charts/activation-styles.js";
 import {
@@ -17,9 +18,11 @@ import { clamp, handle } from "../../kit/controls/drag.js";
 import { RULER_HEIGHT, scaleRuler } from "../../kit/controls/scale-ruler.js";
 import { nameOf, percent, powerOfTen, tenToThe } from "../../kit/core/format.js";
 
+/** @typedef {SceneOf<"gradient-norms", {layer: number | null}>} Scene */
+
 const GAP = 28;
 
-/** @type {(result: any) => any[]} */
+/** @type {(result: Scene["result"]) => Profile[]} */
 const profilesOf = (result) => [result, ...result.compared];
 
 /** @type {(scene: Scene, at: number) => number} */
@@ -54,7 +57,7 @@ function sizes(scene, kind, width, height) {
   const x = scaleLinear([0, shown.depth], isGradient ? [88, width - 50] : [50, width - 76]);
   const y = scaleLinear([-roundOut(-least), roundOut(most)], [height - 46, 34]);
   const [[left, right], [bottom, top]] = [x.range(), y.range()];
-  const ends = profiles.map((each) => each[kind].median.at(isGradient ? 0 : -1));
+  const ends = profiles.map((each) => each[kind].median[isGradient ? 0 : shown.depth]);
   const heights = spread(
     ends.map((end) => (end === null ? bottom : y(end))),
     top,
@@ -147,10 +150,9 @@ function ruler({ state, shown, set }, width) {
 
 /**
  * The values at one layer, and how many of its units pass next to no gradient.
- * @type {(profile: any, layer: number, width: number) => unknown}
+ * @type {(profile: Profile, layer: number, width: number) => unknown}
  */
 function histogram({ activation, histograms, flat_share }, layer, width) {
-  /** @type {number[]} */
   const shares = histograms[layer];
   const x = scaleLinear([-3.15, 3.15], [4, width - 4]);
   const y = scaleLinear([0, Math.max(...shares)], [78, 40]);
@@ -172,7 +174,7 @@ function histogram({ activation, histograms, flat_share }, layer, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   start: { compare: ["tanh", "relu"] },
   controls: ["init.scheme", "init.std", "init.value", "depth", "seed"],

@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   clipped,
@@ -14,6 +14,8 @@ import {
 import { tile } from "../../kit/charts/tile.js";
 import { clamp, handle } from "../../kit/controls/drag.js";
 import { number, powerOfTen, subscript, tenToThe } from "../../kit/core/format.js";
+
+/** @typedef {SceneOf<"matrix-product", {step: number}>} Scene */
 
 const GAP = 36;
 const REACH = 60; // powers of ten each way. The axis holds still, so that the line can be dragged.
@@ -58,7 +60,7 @@ function fan(scene, width, height) {
         x,
         y,
         svg`<path class="trials" d=${result.log10_norms
-          .map((/** @type {number[]} */ sizes) => linePath(x, y, counts, sizes))
+          .map((sizes) => linePath(x, y, counts, sizes))
           .join("")} />
           <path class="line bold" stroke=${VIOLET} data-symbol="product"
             d=${linePath(x, y, counts, result.log10_median)} />
@@ -109,7 +111,6 @@ function matrix(rows, exponent, title, top, width) {
 function worked(scene, width) {
   const { result, shown } = scene;
   const step = stepOf(scene);
-  /** @type {number[][]} */
   const factor = result.matrices[step - 1];
   const before = result.products[step - 2] ?? factor.map((row, i) => row.map((_, j) => +(i === j)));
   const exponent = Math.abs(Math.log10(shown.scale)) > 1 ? Math.floor(Math.log10(shown.scale)) : 0;
@@ -148,7 +149,7 @@ function caption({ result, shown }) {
     a scale of ${number(result.balanced_scale)}.`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["scale", "size", "seed"],
   more: ["depth", "trials"],

@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { planeMap } from "../../kit/charts/plane-map.js";
@@ -6,6 +6,8 @@ import { clamp, handle, snap } from "../../kit/controls/drag.js";
 import { count, number, percent } from "../../kit/core/format.js";
 import { same } from "../../kit/core/state.js";
 import { layout, networkDiagram, variable } from "../../kit/networks/network-diagram.js";
+
+/** @typedef {SceneOf<"symmetry", {moment: number}>} Scene */
 
 const GAP = 28;
 const REACH = 5;
@@ -15,7 +17,7 @@ const HINT_WIDTH = 90;
 
 /** Copies share the color of the first of them. @type {(scene: Scene, unit: number) => string} */
 const colorOf = ({ result }, unit) =>
-  COLORS[result.groups.find((/** @type {number[]} */ group) => group.includes(unit))[0]];
+  COLORS[result.groups.find((group) => group.includes(unit))?.[0] ?? unit];
 
 /**
  * The place beside (px, py) where a name covers the fewest of the `taken` points, which it joins.
@@ -42,16 +44,14 @@ function paths(scene, width, height) {
   const { result, shown, state, set } = scene;
   const x = scaleLinear([-REACH, REACH], [32, width - 8]);
   const y = scaleLinear([-REACH, REACH], [height - 44, 34]);
-  /** @type {number[][]} */
   const incoming = Array.isArray(state.incoming?.[3]) ? state.incoming : shown.incoming;
   /** @param {number} value */
   const inside = (value) => clamp(value, -REACH, REACH);
-  const taken = result.paths.flat().map((/** @type {number[]} */ [a, b]) => [x(a), y(b)]);
+  const taken = result.paths.flat().map(([a, b]) => [x(a), y(b)]);
   const isPile = !shown.jitter && !shown.drop && incoming.every((each) => same(each, TOGETHER));
   const hint = [x(TOGETHER[0]) + 16, y(TOGETHER[1]) - 10];
   if (isPile) taken.push(...range(HINT_WIDTH).map((along) => [hint[0] + along, hint[1] - 4]));
-  const trails = result.groups.map((/** @type {number[]} */ group) => {
-    /** @type {number[][]} */
+  const trails = result.groups.map((group) => {
     const path = result.paths[group[0]];
     const [across, up] = [0, 1].map((axis) => path.map((weights) => weights[axis]));
     const end = path[path.length - 1];
@@ -102,7 +102,7 @@ function paths(scene, width, height) {
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function diagram(scene, width, height) {
   const { result } = scene;
-  const weights = result.network.layers.map((/** @type {any} */ layer) => layer.weights);
+  const weights = result.network.layers.map((layer) => layer.weights);
   const box = { left: 16, right: width - 16, top: 50, bottom: height - 60 };
   const radius = width < 200 ? 12 : 16;
   const drawing = networkDiagram(layout([2, 4, 1], box, 84), weights, {
@@ -149,7 +149,7 @@ function caption({ result }) {
     points right.`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["jitter", "drop", "seed"],
   more: ["dataset", "outgoing", "activation", "learning_rate", "epochs"],

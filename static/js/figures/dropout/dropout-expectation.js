@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {LayerSpec} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
 import { html, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
 import { CALM } from "../../kit/access/access.js";
@@ -17,8 +18,11 @@ import { snap } from "../../kit/controls/drag.js";
 import { count, number } from "../../kit/core/format.js";
 import { currentDraw, oneUnit, thinned } from "./dropout-expectation/masks.js";
 
+/** @typedef {SceneOf<"dropout-expectation">} Scene */
+
 const GAP = 28;
 const GUTTER = 94; // for labels, beside the lines that they name
+/** @type {LayerSpec[]} */
 const DIFFERENCE = [
   {
     weights: [
@@ -34,7 +38,6 @@ const DIFFERENCE = [
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function outputs(scene, width, height) {
   const { result, shown, local } = scene;
-  /** @type {{edges: number[], counts: number[]}} */
   const { edges, counts } = result.histogram;
   const [clean, mean] = [result.clean_output[0], result.mean_output[0]];
   // Room on both sides of the two lines for their names.
@@ -92,7 +95,6 @@ function outputs(scene, width, height) {
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function runningMean(scene, width, height) {
   const { result, shown, local } = scene;
-  /** @type {Record<string, number[]>} */
   const { samples, mean, standard_error: error } = result.running;
   const [clean, last] = [result.clean_output[0], result.mean_output[0]];
   const room = Math.max(0.6 * result.standard_deviation[0], 0.1);
@@ -155,7 +157,7 @@ function maskButtons(scene) {
   </div>`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["drop", "rescale", "after", "seed"],
   more: ["samples"],

@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Pass} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 /** @import {Place} from "../../kit/networks/network-diagram.js" */
 
 import { html, nothing, range, svg } from "../../../vendor/draw.js";
@@ -8,6 +9,8 @@ import { clamp } from "../../kit/controls/drag.js";
 import { number } from "../../kit/core/format.js";
 import { same } from "../../kit/core/state.js";
 import { layout, networkDiagram } from "../../kit/networks/network-diagram.js";
+
+/** @typedef {SceneOf<"thinned-network", {step: number, example: number}>} Scene */
 
 const GAP = 36;
 const WIDTHS = [2, 5, 5, 1];
@@ -23,24 +26,22 @@ const chosen = ({ state }) => ({
   example: clamp(Math.round(Number(state.example) || 0), 0, EXAMPLES.length - 1),
 });
 
-/** @type {(scene: Scene, step: number, example: number) => any} */
+/** @type {(scene: Scene, step: number, example: number) => Pass} */
 const passAt = ({ result }, step, example) => (result.training[step] ?? result.test)[example];
 
-/** Layer 0 is the inputs. @type {(pass: any, layer: number, unit: number) => boolean} */
+/** Layer 0 is the inputs. @type {(pass: Pass, layer: number, unit: number) => boolean} */
 const isDropped = (pass, layer, unit) => pass.masks[layer - 1]?.[unit] === 0;
 
-/** @type {(pass: any, layer: number, to: number, from: number) => boolean} */
+/** @type {(pass: Pass, layer: number, to: number, from: number) => boolean} */
 const isCut = (pass, layer, to, from) =>
   isDropped(pass, layer, from) || isDropped(pass, layer + 1, to);
 
-/** @param {Scene} scene @returns {number[][][]} */
-const weightsOf = ({ result }) =>
-  result.network.layers.map((/** @type {any} */ layer) => layer.weights);
+/** @param {Scene} scene */
+const weightsOf = ({ result }) => result.network.layers.map((layer) => layer.weights);
 
 /** @type {(scene: Scene, layer: number, unit: number) => void} */
 function flip(scene, layer, unit) {
   const one = { ...chosen(scene), layer, unit };
-  /** @type {unknown[]} */
   const flips = Array.isArray(scene.state.flips) ? scene.state.flips : [];
   const others = flips.filter((each) => !same(each, one));
   scene.set({ flips: others.length < flips.length ? others : [...flips, one] });
@@ -163,7 +164,6 @@ function caption(scene) {
     return `At test time nothing is dropped and nothing is scaled, so example ${EXAMPLES[example]}
       always gives ${fixed(output)}.`;
   }
-  /** @type {number[]} */
   const factors = masks.flat();
   const kept = factors.filter(Boolean);
   const scaled = kept.length ? `, and multiplies the rest by ${number(kept[0])}` : "";
@@ -173,7 +173,7 @@ function caption(scene) {
     ${weights_reached} of the ${scene.result.weight_count} weights.`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["drop", "seed"],
   view: {

@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {CalibrationAtEpoch} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { linePath, NARROW, panel, xAxis, yAxis } from "../../kit/charts/chart.js";
@@ -9,6 +10,8 @@ import { count, number, percent } from "../../kit/core/format.js";
 import { tallies } from "./calibration/tallies.js";
 import { fixed, GAP } from "./shared/common.js";
 import { nearest, stepChart } from "./shared/step-chart.js";
+
+/** @typedef {SceneOf<"calibration", {epoch: number, recalibration: string, slope: number}>} Scene */
 
 const [RAW, MENDED] = [MODEL_COLORS.mlp, "var(--ink)"];
 
@@ -23,16 +26,16 @@ const [RAW, MENDED] = [MODEL_COLORS.mlp, "var(--ink)"];
  * @property {boolean} [isRaw]
  */
 
-/** @type {(result: any) => number[]} */
-const epochsOf = (result) => result.snapshots.map((/** @type {any} */ each) => each.epoch);
+/** @type {(result: Scene["result"]) => number[]} */
+const epochsOf = (result) => result.snapshots.map((each) => each.epoch);
 
 /** @param {Scene} scene */
 const snapshotOf = ({ result, state }) => result.snapshots[nearest(epochsOf(result), state.epoch)];
 
-/** @type {(snapshot: any) => Forecasts} */
+/** @type {(snapshot: CalibrationAtEpoch) => Forecasts} */
 const asTrained = ({ raw }) => ({ ...raw, name: "As trained", color: RAW, isRaw: true });
 
-/** @type {(snapshot: any, state: Scene["state"]) => Forecasts} */
+/** @type {(snapshot: CalibrationAtEpoch, state: Scene["state"]) => Forecasts} */
 function forecasts(snapshot, state) {
   const { raw, recalibrated, by_hand, slope, intercept } = snapshot;
   if (state.recalibration === "fitted") {
@@ -43,7 +46,7 @@ function forecasts(snapshot, state) {
     const name = `Slope ${fixed(slope)}, intercept ${fixed(intercept)}, fitted`;
     return { name, color: MENDED, brier: recalibrated.brier, said, happened };
   }
-  const slopes = by_hand.map((/** @type {any} */ each) => each.slope);
+  const slopes = by_hand.map((each) => each.slope);
   const tried = by_hand[nearestSample(slopes, Number(state.slope) || 0)];
   if (tried.slope === 1) return asTrained(snapshot);
   return { ...raw, ...tried, name: `Slope ${fixed(tried.slope)}, set by hand`, color: MENDED };
@@ -79,8 +82,8 @@ function diagram(lines, width, height) {
 function overEpochs(scene, width, height) {
   const { result, state, set } = scene;
   const steps = epochsOf(result);
-  /** @type {(key: string) => number[]} */
-  const briers = (key) => result.snapshots.map((/** @type {any} */ each) => each[key].brier);
+  /** @type {(key: "raw" | "recalibrated") => number[]} */
+  const briers = (key) => result.snapshots.map((each) => each[key].brier);
   const base = steps.map(() => result.base_brier);
   const series = [
     { name: "as trained", color: RAW, values: briers("raw") },
@@ -102,7 +105,7 @@ function overEpochs(scene, width, height) {
   });
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["recalibration", "slope", "seed"],
   more: ["interaction", "width", "firms", "learning_rate", "epochs"],

@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html } from "../../../vendor/draw.js";
 import { NARROW } from "../../kit/charts/chart.js";
 import { verdict } from "../../kit/core/caption.js";
@@ -7,16 +7,17 @@ import { filmstrip, fullColorAt, largeMap } from "./capacity/maps.js";
 import { holding, share } from "./shared/common.js";
 import { nearest, stepChart } from "./shared/step-chart.js";
 
-/** @type {(result: any) => number[]} */
-const widthsOf = (result) => result.sizes.map((/** @type {any} */ size) => size.width);
+/** @typedef {SceneOf<"capacity", {units: number, early_stopping: boolean}>} Scene */
 
-/** @type {(scene: Scene, kept: string, chosen: number, width: number, height: number) => unknown} */
+/** @type {(result: Scene["result"]) => number[]} */
+const widthsOf = (result) => result.sizes.map((size) => size.width);
+
+/** @type {(scene: Scene, kept: "last" | "stopped", chosen: number, width: number, height: number) => unknown} */
 function scores(scene, kept, chosen, width, height) {
-  /** @type {{sizes: any[], true_r2: number}} */
   const { sizes, true_r2 } = scene.result;
   const all = sizes.flatMap(({ last, stopped }) => [last, stopped]);
   const extremes = [true_r2, ...all.flatMap((each) => [each.train_r2, each.test_r2])];
-  /** @param {string} key */
+  /** @param {"train_r2" | "test_r2"} key */
   const each = (key) => sizes.map((size) => size[kept][key]);
   return stepChart(scene, {
     width,
@@ -36,7 +37,7 @@ function scores(scene, kept, chosen, width, height) {
   });
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["interaction", "firms", "early_stopping"],
   more: ["widths", "learning_rate", "epochs", "seed"],

@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Outcome} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { onPress } from "../../kit/access/keyboard.js";
@@ -19,6 +20,8 @@ import { count, number } from "../../kit/core/format.js";
 import { fixed, GAP, holding, share } from "./shared/common.js";
 import { sketch } from "./shared/sketch.js";
 
+/** @typedef {SceneOf<"leaks", {mistake: string}>} Scene */
+
 /** @type {Record<string, string>} */
 const NAMES = {
   none: "The honest test",
@@ -29,25 +32,19 @@ const NAMES = {
   no_costs: "No trading costs",
 };
 const [HONEST, SPOILED] = ["var(--ink)", "var(--alarm)"];
+/** @type {{key: "r2" | "sharpe", title: string, isShare?: boolean, exact: (value: number) => string}[]} */
 const MEASURES = [
-  {
-    key: "r2",
-    title: "R² reported",
-    isShare: true,
-    exact: (/** @type {number} */ v) => share(v, 1),
-  },
+  { key: "r2", title: "R² reported", isShare: true, exact: (v) => share(v, 1) },
   { key: "sharpe", title: "Sharpe ratio reported", exact: fixed },
 ];
 
-/** @type {(scene: Scene) => any} */
+/** @param {Scene} scene */
 const picked = ({ result, state }) =>
-  result.outcomes.find((/** @type {any} */ each) => each.mistake === state.mistake) ??
-  result.outcomes[0];
+  result.outcomes.find((each) => each.mistake === state.mistake) ?? result.outcomes[0];
 
 /** A switch for each mistake, beside what it does to both scores. @param {Scene} scene */
 function board(scene) {
   const { result, width, set } = scene;
-  /** @type {any[]} */
   const outcomes = result.outcomes;
   const isNarrow = width < 820;
   const [left, pitch] = isNarrow ? [0, 54] : [310, 36];
@@ -59,7 +56,7 @@ function board(scene) {
       [left + index * column + 20, left + (index + 1) * column - 56],
     ),
   );
-  /** @type {(outcome: any, row: number) => unknown} */
+  /** @type {(outcome: Outcome, row: number) => unknown} */
   const drawRow = (outcome, row) => {
     const isOn = outcome === picked(scene);
     const flip = () => set({ mistake: isOn ? "none" : outcome.mistake });
@@ -73,7 +70,6 @@ function board(scene) {
       <text class="name" x="46" y=${label} dy="0.35em">${NAMES[outcome.mistake]}</text>
       ${MEASURES.map(({ key, exact }, index) => {
         const x = scales[index];
-        /** @type {number[]} */
         const worlds = outcome[`${key}_by_world`];
         return svg`<path class="zero" d="M${x(0)} ${isNarrow ? line - 11 : 0}V${pitch}" />
           <path class="gain" d="M${x(outcomes[0][key])} ${line}H${x(outcome[key])}" />
@@ -140,7 +136,7 @@ function curves(scene, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["market", "candidates", "seed"],
   more: ["cost_bps", "interaction", "indicators", "firms", "worlds"],

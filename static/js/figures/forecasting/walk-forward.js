@@ -1,5 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
-
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { TRAINING_CONTROLS } from "../../kit/controls/controls.js";
 import { verdict } from "../../kit/core/caption.js";
@@ -11,6 +10,8 @@ import { money, timeline } from "./shared/history.js";
 import { describe, sources } from "./shared/sources.js";
 import { costs, leads, scoreTable } from "./shared/standings.js";
 
+/** @typedef {SceneOf<"walk-forward">} Scene */
+
 /** @type {Record<string, string>} */
 const RULES = {
   long_short: "Long the higher forecasts and short the lower.",
@@ -19,8 +20,9 @@ const RULES = {
 
 /** The same request gives the same forecasts, so they are only fetched if wanted. @param {Scene} scene */
 async function forecastsFile({ shown }) {
+  /** @type {Scene["result"]} */
   const { csv } = await transport.run("walk-forward", { ...shown, include: ["csv"] });
-  return new Blob([csv], { type: "text/csv" });
+  return new Blob([csv ?? ""], { type: "text/csv" });
 }
 
 /** Whether the result at hand is for other data than the user has chosen. @param {Scene} scene */
@@ -51,7 +53,7 @@ function results(scene) {
     ${largestReturns(scene)}`;
 }
 
-/** @param {any} result */
+/** @param {Scene["result"]} result */
 function badge(result) {
   if (result.verdict === "beats_baseline")
     return { outcome: "holds", label: "Beats both baselines" };
@@ -60,7 +62,7 @@ function badge(result) {
   return { outcome: "unclear", label: "No evidence" };
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["window", "cost_bps"],
   more: [

@@ -1,4 +1,5 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {WidthFit} from "../../../types/api.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 
 import { extent, html, max, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
 import {
@@ -18,6 +19,8 @@ import { clamp, handle } from "../../kit/controls/drag.js";
 import { verdict } from "../../kit/core/caption.js";
 import { count, number, percent } from "../../kit/core/format.js";
 
+/** @typedef {SceneOf<"double-descent", {units: number | null, image: number}>} Scene */
+
 const GAP = 36;
 const SIDE = 300;
 const BESIDE = 820;
@@ -26,7 +29,7 @@ const [PLAIN, RIDGE] = ["var(--ink)", "var(--green)"];
 
 /**
  * The place in `fits` of the width nearest to `width`, on the log axis.
- * @type {(fits: any[], width: number) => number}
+ * @type {(fits: WidthFit[], width: number) => number}
  */
 function nearest(fits, width) {
   const gaps = fits.map((fit) => Math.abs(Math.log(fit.width / width)));
@@ -62,7 +65,6 @@ function threshold({ state, set }, x, top, bottom) {
 /** @type {(scene: Scene, width: number) => unknown} */
 function drawCurves(scene, width) {
   const { result, local, set } = scene;
-  /** @type {any[]} */
   const fits = result.fits;
   const widths = fits.map((fit) => fit.width);
   const isNarrow = width < 500;
@@ -121,8 +123,10 @@ function drawCurves(scene, width) {
       ${clipped(
         x,
         size,
-        Object.entries({ plain: PLAIN, ridge: RIDGE }).map(([key, color]) => {
-          const values = fits.map((each) => Math.max(each[key].weight_norm, 1e-3));
+        [PLAIN, RIDGE].map((color) => {
+          const values = fits.map((each) =>
+            Math.max((color === RIDGE ? each.ridge : each.plain).weight_norm, 1e-3),
+          );
           return svg`<path class="line" stroke=${color} d=${linePath(x, size, widths, values)} />`;
         }),
       )}
@@ -155,7 +159,6 @@ function drawOutputs(scene, width) {
   const { result, state, set } = scene;
   const fit = result.fits[chosen(scene)];
   const image = Math.max(0, result.labels.indexOf(state.image));
-  /** @type {number[][]} */
   const [plain, ridge] = [fit.plain.outputs[image], fit.ridge.outputs[image]];
   const reach = Math.max(1.1, max([...plain, ...ridge], Math.abs) ?? 0);
   const x = scaleLinear([-reach, reach], [80, width - 8]);
@@ -172,7 +175,7 @@ function drawOutputs(scene, width) {
     442,
     "The ten outputs for one test image",
     svg`<text class="axis-label" y="14">Pick a test image</text>
-      ${result.labels.map((/** @type {number} */ label, /** @type {number} */ index) =>
+      ${result.labels.map((label, index) =>
         pressable(
           CLASSES[label],
           index === image,
@@ -195,7 +198,7 @@ function drawOutputs(scene, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["train_size", "ridge", "seed"],
   more: ["activation"],

@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {ClassifierScores, ImagePairs} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
 import { extent, html, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
@@ -17,13 +18,15 @@ import { MODEL_COLORS } from "../../kit/charts/model-colors.js";
 import { clamp, handle } from "../../kit/controls/drag.js";
 import { count, nameOf, number, percent } from "../../kit/core/format.js";
 
+/** @typedef {SceneOf<"negatives", {image: number, fade: number}>} Scene */
+
 const GAP = 40;
 const FILM = 44;
 const [TRUE, WRONG] = ["var(--ink)", "var(--alarm)"];
 
 /**
  * An image part of the way to its negative: one laid over the other.
- * @type {(pairs: any, index: number, fade: number, x: number, y: number, size: number) => unknown}
+ * @type {(pairs: ImagePairs, index: number, fade: number, x: number, y: number, size: number) => unknown}
  */
 const faded = ({ originals, negatives }, index, fade, x, y, size) =>
   svg`${picture(originals[index], x, y, size)}
@@ -52,13 +55,13 @@ function drawTraining({ result, state, width, set }) {
   );
 }
 
-/** @type {(reader: any, color: string, width: number) => unknown} */
-function drawAccuracy(reader, color, width) {
+/** @type {(scores: ClassifierScores, color: string, width: number) => unknown} */
+function drawAccuracy(scores, color, width) {
   const [left, length] = [70, width - 70 - 78];
-  return [
-    ["Originals", reader.original_accuracy],
-    ["Negatives", reader.negative_accuracy],
-  ].map(
+  return Object.entries({
+    Originals: scores.original_accuracy,
+    Negatives: scores.negative_accuracy,
+  }).map(
     ([name, accuracy], row) => svg`<g transform="translate(0 ${40 + 21 * row})">
       <text dy="0.34em">${name}</text>
       <rect fill="var(--rule)" x=${left} y="-4" width=${length} height="8" rx="4" />
@@ -75,7 +78,6 @@ function drawReader(scene, key, title, width) {
   const { fades, followed } = result;
   const image = Math.max(0, followed.labels.indexOf(state.image));
   const truth = followed.labels[image];
-  /** @type {number[][]} */
   const scores = result[key].scores[image];
   /** @param {unknown} fade */
   const stepOf = (fade) => Math.round(clamp(Number(fade) || 0, 0, 1) * (fades.length - 1));
@@ -153,7 +155,7 @@ function drawReader(scene, key, title, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["inverted", "image", "activation"],
   more: ["seed", "width", "learning_rate", "epochs", "fade"],

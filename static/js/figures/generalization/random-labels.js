@@ -1,9 +1,12 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {LabeledPictures, LearningHistory} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { linePath, NARROW, panel, probe, spread, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { divider, imageRow } from "../../kit/charts/image-row.js";
 import { CLASSES, picture } from "../../kit/charts/images.js";
 import { count, number, percent } from "../../kit/core/format.js";
+
+/** @typedef {SceneOf<"random-labels">} Scene */
 
 const GAP = 28;
 const ROW = 19;
@@ -15,21 +18,21 @@ const [TRUE, WRONG, TRAINING] = ["ink", "alarm", "baseline"].map((name) => `var(
  */
 function chosen({ result, local }) {
   if (!local.at) return result.epochs.length - 1;
-  /** @type {number[]} */
-  const gaps = result.epochs.map((/** @type {number} */ epoch) => Math.abs(epoch - local.at[0]));
+  const gaps = result.epochs.map((epoch) => Math.abs(epoch - local.at[0]));
   return gaps.indexOf(Math.min(...gaps));
 }
 
 /**
  * Images, with a row of class names beneath for each of `rows`.
- * @type {(scene: Scene, examples: any, rows: [string, number[]][], hasDivider: boolean) => unknown}
+ * @type {(scene: Scene, examples: LabeledPictures, rows: [string, number[]][], hasDivider: boolean) => unknown}
  */
 function drawExamples({ width, state, set }, examples, rows, hasDivider) {
   const isNarrow = width < NARROW;
   const { x, size, cells } = imageRow(isNarrow ? 6 : 100, width - 12, width);
   const top = hasDivider ? 40 : 2;
   const pitch = isNarrow ? 2 * ROW - 4 : ROW;
-  const baseline = (/** @type {number} */ row) => top + size + pitch * (row + 1) - 2;
+  /** @param {number} row */
+  const baseline = (row) => top + size + pitch * (row + 1) - 2;
   return panel(
     width,
     baseline(rows.length - 1) + 8,
@@ -61,7 +64,7 @@ function drawExamples({ width, state, set }, examples, rows, hasDivider) {
   );
 }
 
-/** @type {(scene: Scene, learner: any, title: string, color: string, width: number) => unknown} */
+/** @type {(scene: Scene, learner: LearningHistory, title: string, color: string, width: number) => unknown} */
 function drawCurves(scene, learner, title, color, width) {
   const { result, shown, local } = scene;
   const height = scene.width < NARROW ? 200 : 240;
@@ -100,7 +103,7 @@ function drawCurves(scene, learner, title, color, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["shuffled", "width", "seed"],
   more: ["train_size", "learning_rate", "epochs"],

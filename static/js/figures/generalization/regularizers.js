@@ -1,4 +1,4 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, mean } from "../../../vendor/draw.js";
 import { NARROW } from "../../kit/charts/chart.js";
 import { classKey } from "../../kit/charts/plane.js";
@@ -7,25 +7,25 @@ import { count, percent } from "../../kit/core/format.js";
 import { history } from "./regularizers/history.js";
 import { largeMap, METHODS, methodButton } from "./regularizers/maps.js";
 
+/** @typedef {SceneOf<"regularizers", {epoch: number | null, method: string}>} Scene */
+
 const GAP = 36;
 
 /**
  * The place in `result.checkpoints` of the epoch on show. A preview has only its latest maps.
  * @param {Scene} scene
  */
-function placeOnShow({ result, state }) {
-  /** @type {any[]} */
-  const checkpoints = result.checkpoints;
+function placeOnShow({ result: { checkpoints }, state: { epoch } }) {
   const isPreview = !checkpoints[0].methods.nothing.logits;
-  if (isPreview || typeof state.epoch !== "number") return checkpoints.length - 1;
-  return Math.max(0, checkpoints.filter(({ epoch }) => epoch <= state.epoch).length - 1);
+  if (isPreview || typeof epoch !== "number") return checkpoints.length - 1;
+  return Math.max(0, checkpoints.filter((each) => each.epoch <= epoch).length - 1);
 }
 
 /** @param {Scene} scene */
 const methodOnShow = ({ state }) =>
   Object.hasOwn(METHODS, state.method) ? state.method : "nothing";
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["flipped", "weight_decay", "drop"],
   more: [

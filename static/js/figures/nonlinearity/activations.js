@@ -1,4 +1,4 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { guard, html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { ACTIVATION_STYLES } from "../../kit/charts/activation-styles.js";
 import {
@@ -15,6 +15,10 @@ import { clamp, handle, snap } from "../../kit/controls/drag.js";
 import { nameOf, number } from "../../kit/core/format.js";
 import { tex } from "../../kit/core/math.js";
 
+/** @typedef {SceneOf<"activations">} Scene */
+/** @typedef {Scene["state"]["activation"]} Activation */
+
+const ACTIVATIONS = /** @type {Activation[]} */ (Object.keys(ACTIVATION_STYLES));
 const [GAP, EDGE, NUDGE] = [36, 6, 0.5];
 /** @type {Record<string, string>} */
 const FORMULAS = {
@@ -35,7 +39,7 @@ const stroke = (name, d, kind = "line") =>
   svg`<path class=${kind} stroke=${ACTIVATION_STYLES[name][0]} d=${d}
     stroke-dasharray=${ACTIVATION_STYLES[name][1]} />`;
 
-/** @type {(scene: Scene, name: string) => unknown} */
+/** @type {(scene: Scene, name: Activation) => unknown} */
 function thumbnail({ result, state, set }, name) {
   const x = scaleLinear([-3, 3], [0, 64]);
   const y = scaleLinear([-1.4, 2.2], [40, 0]);
@@ -51,7 +55,7 @@ function thumbnail({ result, state, set }, name) {
 function flatStretches({ result }, x, y) {
   const [bottom, top] = y.range();
   return result.flat.map(
-    (/** @type {number[]} */ [from, to]) =>
+    ([from, to]) =>
       svg`<rect class="flat" x=${x(from)} y=${top} width=${x(to) - x(from)} height=${bottom - top} />
       ${
         x(to) - x(from) > 30
@@ -71,8 +75,7 @@ function rider(scene, x, y, key, width) {
   const [low, high] = y.domain();
   const at = [clamp(shown.z, -EDGE, EDGE), clamp(result[key], low, high)];
   const color = ACTIVATION_STYLES[shown.activation][0];
-  const index =
-    local[key] && result.samples.findIndex((/** @type {number} */ z) => z >= local[key][0]);
+  const index = local[key] && result.samples.findIndex((z) => z >= local[key][0]);
   const pointed = result.curves[shown.activation][`${key}s`][index];
   const isLeft = key === "value" ? at[0] > -4 : at[0] > 4;
   return svg`${probe(scene, key, x, y)}
@@ -140,7 +143,7 @@ function slopePanel(scene, width, height) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["z"],
   tries: [
@@ -154,7 +157,7 @@ export default {
     const height = isNarrow ? 240 : 320;
     const name = scene.shown.activation;
     return html`<div class="gallery" role="group" aria-label="Activation">
-        ${Object.keys(ACTIVATION_STYLES).map((each) => thumbnail(scene, each))}
+        ${ACTIVATIONS.map((each) => thumbnail(scene, each))}
       </div>
       <p class="formula">${guard([name], () => tex(`\\sigma(\\sym{z}{z}) = ${FORMULAS[name]}`))}</p>
       <div class="panels" style="gap: 10px ${GAP}px">

@@ -1,4 +1,4 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
 import {
   clipped,
@@ -17,6 +17,8 @@ import { count, number } from "../../kit/core/format.js";
 import { knotButtons, knotHandles } from "./approximation/knots.js";
 import { heightOf, PEN_PLACES, pen } from "./approximation/pen.js";
 
+/** @typedef {SceneOf<"approximation", {units: number, outside: boolean}>} Scene */
+
 /** @typedef {{x: number[], y: number[]}} Polyline */
 
 const [GAP, LEFT, TOP, HEIGHT] = [26, 38, 56, 470];
@@ -28,7 +30,7 @@ const gapText = (gap) => number(snap(gap, 1e-9), 2);
 
 /** @param {Scene} scene */
 const chosenFit = ({ result, state }) =>
-  result.fits.find((/** @type {any} */ fit) => fit.width === state.units) ?? result.fits.at(-1);
+  result.fits.find((fit) => fit.width === state.units) ?? result.fits.at(-1);
 
 /** A scale that holds what each unit adds within ± `edge`. @type {(units: Polyline[], edge: number) => Scale} */
 function contributionScale(units, edge) {
@@ -119,10 +121,9 @@ function gapPanel(scene, width, height) {
   const x = scaleLinear([0, 6], [LEFT + 8, width - 16]).clamp(true); // in doublings of the width
   const y = scaleLog([0.001, 4], [height - 44, TOP]).clamp(true);
   const doublings = range(1, 7);
-  /** @type {{name: string, color: string, gaps: number[]}[]} */
   const series = [
     { name: "even knots", color: "var(--baseline)", gaps: result.even_gaps },
-    { name: "fitted", color: FITTED, gaps: result.fits.map((/** @type {any} */ f) => f.gap) },
+    { name: "fitted", color: FITTED, gaps: result.fits.map((f) => f.gap) },
   ];
   const lower = series[0].gaps[5] < series[1].gaps[5] ? 0 : 1;
   const hand = instant.result.by_hand;
@@ -168,7 +169,7 @@ function gapPanel(scene, width, height) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["curve", "units", "outside", "seed"],
   more: ["spread", "learning_rate", "epochs", "drawn"],

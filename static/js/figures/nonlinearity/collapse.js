@@ -1,4 +1,4 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { extent, html, line, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   clipped,
@@ -15,6 +15,8 @@ import { endLabels } from "../../kit/charts/end-labels.js";
 import { clamp, handle, snap } from "../../kit/controls/drag.js";
 import { nameOf, number, tenToThe } from "../../kit/core/format.js";
 import { layersPanel } from "./collapse/layers.js";
+
+/** @typedef {SceneOf<"collapse">} Scene */
 
 const [GAP, LEFT, TOP, BOTTOM] = [30, 34, 32, 44];
 const [STACK, SINGLE] = ["var(--pink)", "var(--green)"];
@@ -63,7 +65,6 @@ function inputPanel({ instant, set }, width, height) {
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 function outputPanel({ instant }, width, height) {
   const { stack, single } = instant.result;
-  /** @type {number[][]} */
   const all = [...stack.grid.flat(), ...single.grid.flat()];
   const ends = [0, 1].map((axis) => extent(all, (at) => at[axis]).map(Number));
   const reach = 0.55 * Math.max(0.1, ...ends.map(([low, high]) => high - low));
@@ -142,7 +143,7 @@ function racePanel(scene, width, height) {
 const pair = (point) =>
   `(${point.map((value) => number(snap(snap(value, 1e-9), 1e-3), 4)).join(", ")})`;
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["activation", "hidden", "seed"],
   more: ["point", "learning_rate", "steps"],

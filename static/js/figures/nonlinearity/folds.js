@@ -1,9 +1,11 @@
-/** @import {Definition} from "../../kit/core/types.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range } from "../../../vendor/draw.js";
 import { NARROW } from "../../kit/charts/chart.js";
 import { count } from "../../kit/core/format.js";
 import { inputHeight, inputPanel } from "./folds/input.js";
 import { sheetPanel } from "./folds/sheet.js";
+
+/** @typedef {SceneOf<"folds", {turn: number, tilt: number}>} Scene */
 
 const GAP = 22;
 
@@ -17,7 +19,7 @@ const angleOption = (title, low, high, start) => ({
   default: start,
 });
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["width", "depth", "seed"],
   more: ["turn", "tilt"],
@@ -48,10 +50,9 @@ export default {
       </p>`;
   },
   caption({ result, shown }) {
-    const [first, ...later] = result.layers.map((/** @type {any} */ layer) => layer.count);
+    const [first, ...later] = result.layers.map((layer) => layer.count);
     const more = later.map(
-      (/** @type {number} */ regions, /** @type {number} */ at) =>
-        `After layer ${at + 2} there are ${regions.toLocaleString("en-US")}.`,
+      (regions, at) => `After layer ${at + 2} there are ${regions.toLocaleString("en-US")}.`,
     );
     const layer = `layer of ${count(shown.width, "unit")} can make`;
     const limit =

@@ -1,4 +1,4 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { guard, html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   clipped,
@@ -16,6 +16,8 @@ import { nearestSample, probabilityAt } from "../../kit/charts/plane-map.js";
 import { clamp, handle, snap } from "../../kit/controls/drag.js";
 import { number, percent } from "../../kit/core/format.js";
 
+/** @typedef {SceneOf<"straight-line", {walk: number}>} Scene */
+
 const [GAP, LEFT, TOP, BOTTOM, EDGE] = [26, 36, 56, 44, 6];
 const TICKS = [-6, -3, 0, 3, 6];
 const [LINE, MLP] = ["var(--green)", "var(--pink)"];
@@ -26,8 +28,7 @@ const walkOf = ({ state }) => snap(clamp(Number(state.walk) || 0, -EDGE, EDGE), 
 
 /** @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
 function lineHandles({ state, set }, x, y) {
-  /** @type {number[][]} */
-  const ends = state.line.map((/** @type {unknown[]} */ end) => end.map(Number));
+  const ends = state.line.map((end) => end.map(Number));
   const middle = [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2);
   /** @type {(label: string, at: number[], lineFor: (to: number[]) => number[][]) => unknown} */
   const grip = (label, at, lineFor) =>
@@ -108,14 +109,11 @@ function profile(scene, width, height) {
   const curves = [
     { name: "line", color: LINE, grid: line.grid },
     { name: "MLP", color: MLP, grid: scene.result.mlp?.grid },
-  ]
-    .filter(({ grid }) => grid)
-    .map((each) => ({ ...each, row: each.grid.probability[nearestSample(each.grid.x, walk)] }));
+  ].flatMap(({ grid, ...rest }) =>
+    grid ? { ...rest, grid, row: grid.probability[nearestSample(grid.x, walk)] } : [],
+  );
   const ends = curves.map((each) => ({ ...each, value: each.row.at(-1) }));
-  const passed = inputs.map((/** @type {number[]} */ [along], /** @type {number} */ index) => [
-    along,
-    labels[index] ? 1.045 : -0.045,
-  ]);
+  const passed = inputs.map(([along], index) => [along, labels[index] ? 1.045 : -0.045]);
   /** @param {number[]} at */
   const valueAt = ([along, height]) =>
     readout(x(along), y(height), width, [
@@ -143,7 +141,7 @@ function profile(scene, width, height) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["dataset", "activation", "seed"],
   more: ["walk", "hidden", "learning_rate", "epochs"],
@@ -178,7 +176,7 @@ export default {
   caption({ result, instant }) {
     const yours = `Your line gets ${percent(instant.result.line.accuracy, 1)} of the
       ${instant.result.points.test.filter(Boolean).length} test points right.`;
-    if (!result.mlp) return yours;
+    if (!result.mlp || result.best_line_accuracy === null) return yours;
     const blewUp = result.step ? ` Its training blew up at step ${result.step}.` : "";
     return `${yours} A search through lines at every angle finds none better than
       ${percent(result.best_line_accuracy, 1)}. The MLP gets ${percent(result.mlp.accuracy, 1)}.${blewUp}`;

@@ -1,10 +1,12 @@
-/** @import {Definition, Scale, Scene} from "../../kit/core/types.js" */
+/** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { NARROW, panel } from "../../kit/charts/chart.js";
 import { classKey } from "../../kit/charts/plane.js";
 import { planeMap } from "../../kit/charts/plane-map.js";
 import { handle } from "../../kit/controls/drag.js";
 import { count, percent } from "../../kit/core/format.js";
+
+/** @typedef {SceneOf<"width", {lines: boolean}>} Scene */
 
 const GAP = 14;
 const SIZES = [1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64];
@@ -25,7 +27,6 @@ function zeroLine([a, b], bias) {
  * @type {(scene: Scene, place: number, width: number) => unknown}
  */
 function unitRuler({ state, shown, set }, place, width) {
-  /** @type {number[]} */
   const widths = state.widths?.length === shown.widths.length ? state.widths : shown.widths;
   const at = Math.max(0, SIZES.filter((size) => size <= widths[place]).length - 1);
   const x = scaleLinear([0, SIZES.length - 1], [MARGIN.left + 8, width - 10]);
@@ -62,7 +63,7 @@ function drawFit(scene, place, width) {
 
   /** @type {(x: Scale, y: Scale) => unknown} */
   const unitLines = (x, y) => {
-    const lines = weights.map((/** @type {number[]} */ row, /** @type {number} */ unit) => {
+    const lines = weights.map((row, unit) => {
       const [from, to] = zeroLine(row, bias[unit]).map(([a, b]) => `${x(a)} ${y(b)}`);
       return `M${from}L${to}`;
     });
@@ -90,7 +91,7 @@ function drawFit(scene, place, width) {
   );
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["dataset", "activation", "seed"],
   more: ["widths", "noise", "learning_rate", "epochs", "lines"],

@@ -1,6 +1,8 @@
+/** @import {Definition} from "../../kit/core/types.js" */
+/** @import {TableScene} from "./workflow/shared.js" */
 import { caption, MLP_SETTINGS, view, workflow } from "./workflow/workflow.js";
 
-/** @type {import("../../kit/core/types.js").Definition} */
+/** @type {Definition<TableScene>} */
 export default {
   controls: ["log_target", "standardize", "center_target", "seed"],
   more: [...MLP_SETTINGS, "folds"],

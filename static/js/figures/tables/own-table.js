@@ -1,14 +1,26 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {Corrections} from "../../../types/api.js" */
+/** @import {Definition} from "../../kit/core/types.js" */
+/** @import {Scene, TableScene} from "./workflow/shared.js" */
 import { html, live, nothing } from "../../../vendor/draw.js";
 import { columnTable, refusalChoices } from "../../kit/controls/column-table.js";
 import { dropZone, NO_CORRECTIONS } from "../../kit/controls/drop-zone.js";
 import { targetChart } from "./workflow/look.js";
 import { secondFile } from "./workflow/second-file.js";
 import { cut, noteList } from "./workflow/shared.js";
-import { caption, MLP_SETTINGS, STEPS, stageOf, view, workflow } from "./workflow/workflow.js";
+import {
+  caption,
+  isReady,
+  MLP_SETTINGS,
+  STEPS,
+  stageOf,
+  view,
+  workflow,
+} from "./workflow/workflow.js";
 
 const SKEWED = 1;
+/** @type {Partial<TableScene["state"]>} */
 const ABOUT_TARGET = { log_target: false, task: "auto", line: null, vary: null, dragged: null };
+/** @type {Partial<TableScene["state"]>} */
 const NEW_FILE = {
   ...ABOUT_TARGET,
   target: null,
@@ -20,12 +32,11 @@ const NEW_FILE = {
   stage: "look",
 };
 
-/** @param {Scene} scene */
+/** @param {TableScene} scene */
 function targetPicker({ result, state, set }) {
-  /** @type {string[]} */
   const names = result.columns
-    .filter((/** @type {any} */ { kind }) => kind === "number" || kind === "category")
-    .map((/** @type {any} */ { name }) => name);
+    .filter(({ kind }) => kind === "number" || kind === "category")
+    .map(({ name }) => name);
   const chosen = state.target ?? (state.compare ? result.target : null);
   /** @param {Event} event */
   const pick = (event) => {
@@ -39,14 +50,14 @@ function targetPicker({ result, state, set }) {
     </select></span></label>`;
 }
 
-/** The column whose rows share a fold: the one that was found, another, or none. @param {Scene} scene */
+/** The column whose rows share a fold: the one that was found, another, or none. @param {TableScene} scene */
 function groupPicker({ result, state, set }) {
   if (!result.target) return nothing;
-  const found = state.split === "auto" && !state.group_by && result.validation.group_column;
-  /** @type {string[]} */
+  const found = state.split === "auto" && !state.group_by && result.validation?.group_column;
   const names = result.columns
-    .filter((/** @type {any} */ { name, distinct }) => name !== result.target && distinct > 1)
-    .map((/** @type {any} */ { name }) => name);
+    .filter(({ name, distinct }) => name !== result.target && distinct > 1)
+    .map(({ name }) => name);
+  /** @type {({label: string} & Pick<TableScene["state"], "split" | "group_by">)[]} */
   const choices = [
     {
       label: found ? `${cut(found, 24)} (detected)` : "As detected",
@@ -54,7 +65,11 @@ function groupPicker({ result, state, set }) {
       group_by: null,
     },
     { label: "Nothing: shuffle the rows", split: "shuffled", group_by: null },
-    ...names.map((name) => ({ label: `Each ${name}`, split: "grouped", group_by: name })),
+    ...names.map((name) => ({
+      label: `Each ${name}`,
+      split: /** @type {const} */ ("grouped"),
+      group_by: name,
+    })),
   ];
   const chosen =
     state.split === "shuffled" ? 1 : choices.findIndex((each) => each.group_by === state.group_by);
@@ -70,21 +85,22 @@ function groupPicker({ result, state, set }) {
     </select></span></label>`;
 }
 
-/** @param {Scene} scene */
+/** @param {TableScene} scene */
 function reading(scene) {
   const { target, giveaways, file_rows, validation } = scene.result;
   const roles = [
-    ...(validation?.date_columns ?? []).map((/** @type {string} */ name) => [name, "time"]),
+    ...(validation?.date_columns ?? []).map((name) => [name, "time"]),
     [validation?.group_column, "groups"],
     [target, "target"],
-    ...giveaways.map((/** @type {string} */ name) => [name, "give-away"]),
+    ...giveaways.map((name) => [name, "give-away"]),
   ];
   return columnTable(scene, { ...scene.result, rows: file_rows }, Object.fromEntries(roles));
 }
 
 /** What a reader should know before believing the scores. @param {Scene} scene */
 function warnings({ result, state, set }) {
-  const giveaways = result.giveaways.map((/** @type {string} */ name) => {
+  const giveaways = result.giveaways.map((name) => {
+    /** @type {Corrections["kinds"]} */
     const kinds = { ...state.corrections.kinds, [name]: "ignored" };
     return html`<p class="warning"><b>“${name}” gives the target away:</b> alone, it predicts it almost
       perfectly. If it would not be known in time, the scores mean nothing.
@@ -92,7 +108,10 @@ function warnings({ result, state, set }) {
   });
   const { histogram, log_histogram: logs } = result.look;
   const wantsLog =
-    result.metric === "rmse" && logs && histogram.skewness > SKEWED + Math.abs(logs.skewness);
+    result.metric === "rmse" &&
+    histogram &&
+    logs &&
+    histogram.skewness > SKEWED + Math.abs(logs.skewness);
   const advice = html`<p class="advice">A few very large values of “${result.target}” will dominate the error.
     <button @click=${() => set({ log_target: true })}>Fit its log</button></p>`;
   return html`${giveaways} ${wantsLog ? advice : nothing}`;
@@ -107,30 +126,30 @@ const OWN_STEPS = {
   },
 };
 
-/** The picture of one file must never stand under the name of another. @param {Scene} scene */
+/** The picture of one file must never stand under the name of another. @param {TableScene} scene */
 const isStale = ({ state, shown }) => state.file !== shown.file;
 
-/** @param {Scene} scene */
+/** @param {TableScene} scene */
 function body(scene) {
   if (isStale(scene)) {
     return html`<div class="beneath unread">
       ${refusalChoices(scene)}</div>`;
   }
-  if (!scene.result.target) return reading(scene);
+  if (!isReady(STEPS.look, scene)) return reading(scene);
   return html`${warnings(scene)} ${workflow(scene, OWN_STEPS)}
     ${stageOf(scene) === "look" ? nothing : noteList(scene.result.notes)}`;
 }
 
-/** @param {Scene} scene */
+/** @param {TableScene} scene */
 function firstFile(scene) {
   // Without a file there is the example, whose target is known.
   const example = { compare: true, log_target: true, stage: "compare" };
-  /** @type {Scene["set"]} */
+  /** @type {TableScene["set"]} */
   const set = (changes) => scene.set(changes.file ? changes : { ...changes, ...example });
   return dropZone({ ...scene, set }, { resets: NEW_FILE });
 }
 
-/** @param {Scene} scene */
+/** @param {TableScene} scene */
 function ownCaption(scene) {
   if (isStale(scene)) return "";
   return scene.result.target
@@ -138,7 +157,7 @@ function ownCaption(scene) {
     : "Check how each column was read, then choose the one to predict.";
 }
 
-/** @type {Definition} */
+/** @type {Definition<TableScene>} */
 export default {
   controls: ["log_target", "split", "seed"],
   more: ["task", "standardize", "center_target", ...MLP_SETTINGS, "folds"],

@@ -1,4 +1,5 @@
 // A square map of a two-class network's opinion, with the test points on it.
+/** @import {PlanePoints, ProbabilityMap} from "../../../types/api.js" */
 /** @import {Scale, Scene} from "../core/types.js" */
 import { nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clamp } from "../controls/drag.js";
@@ -17,7 +18,7 @@ export const nearestSample = (samples, at) =>
 
 /**
  * A read-out of the grid's probability nearest to `at`.
- * @type {(x: Scale, y: Scale, grid: any, at: number[]) => unknown}
+ * @type {(x: Scale, y: Scale, grid: ProbabilityMap, at: number[]) => unknown}
  */
 export function probabilityAt(x, y, grid, at) {
   const [i, j] = [nearestSample(grid.x, at[0]), nearestSample(grid.y, at[1])];
@@ -45,7 +46,7 @@ export function planeAxes(x, y) {
 
 /**
  * It needs 22 px to the left and 20 below. The points are `scene.result.points`.
- * @type {(scene: Scene, grid: any, left: number, top: number, side: number,
+ * @type {(scene: Scene<{points: PlanePoints}>, grid: ProbabilityMap, left: number, top: number, side: number,
  *   beneathPoints?: (x: Scale, y: Scale) => unknown) => unknown}
  */
 export function planeMap(scene, grid, left, top, side, beneathPoints) {
@@ -53,9 +54,7 @@ export function planeMap(scene, grid, left, top, side, beneathPoints) {
   const y = scaleLinear([-6, 6], [top + side, top]);
   const { inputs, labels, test } = scene.result.points;
   // A network with no opinion anywhere has no boundary, only rounding error.
-  const isBlank = grid.probability
-    .flat()
-    .every((/** @type {number} */ p) => Math.abs(p - 0.5) < 0.003);
+  const isBlank = grid.probability.flat().every((p) => Math.abs(p - 0.5) < 0.003);
   return svg`${clipped(
     x,
     y,

@@ -1,4 +1,5 @@
 // Pictures of the plane: a map of probabilities, and labeled points.
+/** @import {ProbabilityMap} from "../../../types/api.js" */
 /** @import {Scale} from "../core/types.js" */
 import { contours, guard, html, line, range, svg } from "../../../vendor/draw.js";
 
@@ -99,7 +100,7 @@ export function logitMap(x, y, xs, ys, logits) {
 
 /**
  * The same from probabilities, redrawn only when they or the scales change.
- * @type {(x: Scale, y: Scale, grid: {x: number[], y: number[], probability: number[][]}) => unknown}
+ * @type {(x: Scale, y: Scale, grid: ProbabilityMap) => unknown}
  */
 export const probabilityMap = (x, y, grid) =>
   guard([grid, ...x.range(), ...y.range()], () => {

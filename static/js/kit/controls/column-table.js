@@ -1,15 +1,13 @@
 // How a file was read, column by column, with a way to correct it. Styled by css/uploads.css.
+/** @import {Column, Corrections, TableReport} from "../../../types/api.js" */
 /** @import {Scene} from "../core/types.js" */
 import { html, live, nothing } from "../../../vendor/draw.js";
 import { count, number } from "../core/format.js";
 import { control } from "./controls.js";
 import { NO_CORRECTIONS, resetsOf } from "./drop-zone.js";
 
-/**
- * The server's `Report`.
- * @typedef {{rows: number, columns: any[], layout: string, notes: string[],
- *   encoding?: string | null, sheet?: string | null, sheets?: string[]}} Report
- */
+/** @typedef {Pick<Scene<unknown, {file: File | null, corrections: Corrections}>, "state" | "set">} FileScene */
+/** @typedef {Omit<TableReport, "encoding"> & {encoding: string | null}} Report */
 
 const KINDS = ["number", "category", "date", "ignored"];
 const ENCODINGS = {
@@ -44,7 +42,7 @@ const CHOICES = {
 
 /**
  * The choice of day or month first, of the decimal mark, or of the encoding.
- * @param {Pick<Scene, "state" | "set">} scene
+ * @param {FileScene} scene
  * @param {keyof typeof CHOICES} name
  */
 export const readingChoice = (scene, name) =>
@@ -56,26 +54,28 @@ export const readingChoice = (scene, name) =>
 
 /**
  * Another sheet or encoding brings other column names, so all that names a column is forgotten.
- * @type {(scene: Pick<Scene, "state" | "set">, name: "encoding" | "sheet", value: string) => void}
+ * @type {(scene: FileScene, name: "encoding" | "sheet", value: string) => void}
  */
 const reread = ({ state, set }, name, value) =>
   set({ ...resetsOf(state.file), corrections: { ...NO_CORRECTIONS, [name]: value } });
 
 /**
  * The choices that may mend a file that was refused, and so has no report.
- * @param {Pick<Scene, "state" | "set">} scene
+ * @param {FileScene} scene
  */
 export function refusalChoices(scene) {
   const { file, corrections } = scene.state;
+  /** @param {{target: HTMLInputElement}} event */
+  const choose = ({ target }) => reread(scene, "sheet", target.value);
   const sheet = html`<label class="control"><span class="label">Sheet</span>
     <span class="inputs"><input type="text" placeholder="The fullest" .value=${corrections.sheet}
-      @change=${(/** @type {any} */ event) => reread(scene, "sheet", event.target.value)}></span></label>`;
+      @change=${choose}></span></label>`;
   return html`${readingChoice(scene, "date_order")} ${readingChoice(scene, "decimal_mark")}
-    ${/\.xls.$/i.test(file?.name) ? sheet : readingChoice(scene, "encoding")}`;
+    ${/\.xls.$/i.test(file?.name ?? "") ? sheet : readingChoice(scene, "encoding")}`;
 }
 
-/** @type {(scene: Pick<Scene, "state" | "set">, report: Report) => unknown} */
-function sheetChoice(scene, { sheet, sheets = [] }) {
+/** @type {(scene: FileScene, report: Report) => unknown} */
+function sheetChoice(scene, { sheet, sheets }) {
   if (sheets.length < 2) return nothing;
   const labels = Object.fromEntries(sheets.map((name) => [name, name]));
   return control({ title: "Sheet", enum: sheets, labels }, sheet, (name) =>
@@ -93,32 +93,29 @@ function gapDecision(text, column, isGap, meaning, flip) {
     <button aria-label="${action}: ${text} in ${column}" @click=${flip}>${action}</button></span>`;
 }
 
-/** @type {(scene: Pick<Scene, "state" | "set">, column: any) => unknown[]} */
+/** @type {(scene: FileScene, column: Column) => unknown[]} */
 function gapDecisions({ state, set }, { name, kind, markers, missing_code: code }) {
   const { keep_codes: kept, gap_markers: chosen } = state.corrections;
   const own = Object.hasOwn(chosen, name) ? chosen[name] : {};
-  const decisions = markers.map((/** @type {any} */ { text, is_gap: isGap }) =>
+  const decisions = markers.map(({ text, is_gap: isGap }) =>
     gapDecision(`“${text}”`, name, isGap, kind === "number" ? "zero" : "a category", () =>
       set({ "corrections.gap_markers": { ...chosen, [name]: { ...own, [text]: !isGap } } }),
     ),
   );
   if (code === null) return decisions;
   const isGap = !kept.includes(name);
-  const others = kept.filter((/** @type {string} */ each) => each !== name);
+  const others = kept.filter((each) => each !== name);
   const flip = () => set({ "corrections.keep_codes": isGap ? [...others, name] : others });
   return [...decisions, gapDecision(number(code, 9), name, isGap, "a value", flip)];
 }
 
-/** @type {(scene: Pick<Scene, "state" | "set">, column: any, rows: number, role?: string) => unknown} */
+/** @type {(scene: FileScene, column: Column, rows: number, role?: string) => unknown} */
 function row({ state, set }, column, rows, role) {
   const { name, gaps } = column;
   const { kinds } = state.corrections;
   const kind = Object.hasOwn(kinds, name) ? kinds[name] : column.kind;
-  /** @param {Event} event */
-  const correct = (event) => {
-    const { value } = /** @type {HTMLSelectElement} */ (event.target);
-    set({ "corrections.kinds": { ...kinds, [name]: value } });
-  };
+  /** @param {{target: {value: Column["kind"]}}} event */
+  const correct = ({ target }) => set({ "corrections.kinds": { ...kinds, [name]: target.value } });
   return html`<tr data-kind=${kind}>
     <th scope="row">${name}${role ? html` <mark>${role}</mark>` : nothing}
       <small>${column.examples.join(" · ")}</small></th>
@@ -131,12 +128,13 @@ function row({ state, set }, column, rows, role) {
   </tr>`;
 }
 
-/** A table can have hundreds of columns, each a stop for the keyboard. @param {any} event */
-const skip = (event) => event.target.parentElement.lastElementChild.focus();
+/** A table can have hundreds of columns, each a stop for the keyboard. @param {{target: Element}} event */
+const skip = ({ target }) =>
+  /** @type {HTMLElement | null} */ (target.parentElement?.lastElementChild)?.focus();
 
 /**
  * Corrections go to the request's `corrections`.
- * @param {Pick<Scene, "state" | "set">} scene
+ * @param {FileScene} scene
  * @param {Report} report
  * @param {Record<string, string>} [roles] A tag for some columns, such as `{SalePrice: "target"}`.
  */

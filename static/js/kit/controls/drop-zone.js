@@ -1,4 +1,5 @@
 // A place to drop or choose a file. Its styles are in css/uploads.css.
+/** @import {Corrections} from "../../../types/api.js" */
 /** @import {Changes, Scene} from "../core/types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { number } from "../core/format.js";
@@ -6,7 +7,7 @@ import { number } from "../core/format.js";
 const MOST_BYTES = 50e6;
 const KINDS = ".csv,.tsv,.txt,.dat,.data,.xlsx";
 
-/** The corrections of a file that has just been chosen. */
+/** The corrections of a file that has just been chosen. @type {Corrections} */
 export const NO_CORRECTIONS = {
   kinds: {},
   date_order: "auto",
@@ -20,8 +21,8 @@ export const NO_CORRECTIONS = {
 /** @type {WeakMap<File, Changes>} */
 const RESETS = new WeakMap();
 
-/** What was reset when this file was chosen. @param {File} file */
-export const resetsOf = (file) => RESETS.get(file) ?? {};
+/** What was reset when this file was chosen. @param {File | null} file */
+export const resetsOf = (file) => (file && RESETS.get(file)) ?? {};
 
 /** @param {number} bytes */
 const size = (bytes) =>

@@ -1,16 +1,17 @@
 // A log ruler for the size of a network's starting weights, with a handle that chooses it.
-/** @import {State} from "../core/types.js" */
+/** @import {Init} from "../../../types/api.js" */
 import { scaleLinear, svg } from "../../../vendor/draw.js";
 import { nameOf, number } from "../core/format.js";
 import { clamp, handle, snap } from "./drag.js";
 
 const [LEAST, MOST, STEP] = [-2.2, 0.4, 0.05]; // powers of ten
+/** @type {Init["scheme"][]} */
 const MARKED = ["xavier", "he"];
 export const RULER_HEIGHT = 56;
 
 /**
  * Where a scheme falls on the ruler, between two layers of `units` units.
- * @type {(init: State, units: number) => number}
+ * @type {(init: Init, units: number) => number}
  */
 function spreadOf({ scheme, std, value }, units) {
   if (scheme === "normal") return Number(std) || 0;
@@ -18,7 +19,7 @@ function spreadOf({ scheme, std, value }, units) {
   return Math.sqrt((scheme === "he" ? 2 : scheme === "pytorch" ? 1 / 3 : 1) / units);
 }
 
-/** @type {(init: State, units: number) => number} */
+/** @type {(init: Init, units: number) => number} */
 const placeOf = (init, units) => clamp(Math.log10(spreadOf(init, units)) || 0, LEAST, MOST);
 
 /**
@@ -27,17 +28,17 @@ const placeOf = (init, units) => clamp(Math.log10(spreadOf(init, units)) || 0, L
  * @param {string} options.label
  * @param {number[]} options.span The left and right ends, in pixels.
  * @param {number} options.top It takes RULER_HEIGHT pixels from here down.
- * @param {State} options.init
+ * @param {Init} options.init
  * @param {number} options.units
- * @param {(init: State) => void} options.choose
+ * @param {(change: Partial<Init>) => void} options.choose
  * @param {string} [options.color]
  */
 export function scaleRuler({ label, span, top, init, units, choose, color }) {
   const x = scaleLinear([LEAST, MOST], span);
   const level = top + 26;
   const at = placeOf(init, units);
-  /** @param {string} scheme */
-  const mark = (scheme) => placeOf({ scheme }, units);
+  /** @param {Init["scheme"]} scheme */
+  const mark = (scheme) => placeOf({ ...init, scheme }, units);
   /** @param {number} to */
   const move = (to) => {
     const scheme = MARKED.find((each) => snap(mark(each), STEP) === to);

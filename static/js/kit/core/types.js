@@ -8,7 +8,8 @@
 /**
  * The dotted path of each field of a state, such as `seed` or `init.std`.
  * @template S
- * @typedef {{[K in keyof S & string]: K | (S[K] extends unknown[] | string | number | boolean | null
+ * @typedef {string extends keyof S ? any : {[K in keyof S & string]: K
+ *   | (S[K] extends unknown[] | string | number | boolean | null
  *   ? never : `${K}.${keyof NonNullable<S[K]> & string}`)}[keyof S & string]} Path
  */
 

@@ -1,9 +1,13 @@
 // What the figures of the one-unit network, y = v max(0, wx + b) + c, have in common.
+/** @import {HingeParameters} from "../../../types/api.js" */
 /** @import {Changes, Scale, Scene} from "../core/types.js" */
 import { nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clamp, handle, snap } from "../controls/drag.js";
 import { number } from "../core/format.js";
 
+/** @typedef {keyof HingeParameters} Parameter */
+
+/** @type {Parameter[]} */
 export const PARAMETERS = ["w", "b", "v", "c"];
 
 /** The hidden layer's parameters are green, and the output layer's pink. */
@@ -35,7 +39,7 @@ export const signed = (value) => `${tidy(value) > 0 ? "+" : ""}${plain(value, 3)
 /** A value that a request accepts for a parameter. @type {(value: number, step?: number) => number} */
 const setting = (value, step = 0.001) => clamp(snap(value, step), -1000, 1000);
 
-/** The request's fields for these parameters. @type {(values: Record<string, number>, step?: number) => Changes} */
+/** The request's fields for these parameters. @type {(values: HingeParameters, step?: number) => Changes} */
 export const settingsOf = (values, step) =>
   Object.fromEntries(PARAMETERS.map((key) => [key, setting(values[key], step)]));
 
@@ -88,7 +92,7 @@ export function steadyHandle(
  * @param {Scene} scene
  * @param {Scale} x
  * @param {Scale} y
- * @param {{parameters: Record<string, number>, curve: number[][], also?: Changes,
+ * @param {{parameters: HingeParameters, curve: number[][], also?: Changes,
  *   isBare?: boolean}} network
  *   `curve` is the graph's corners. `also` is changed along with the parameters. Bare handles have no letters.
  */

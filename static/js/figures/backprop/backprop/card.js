@@ -1,11 +1,11 @@
 // One number of the graph: its name, its value, and the loss's slope against it.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../backprop.js" */
 import { nothing, svg } from "../../../../vendor/draw.js";
 import { scrub } from "../../../kit/controls/scrub.js";
 import { nameOf } from "../../../kit/core/format.js";
 import { colorOf, PARAMETERS, plain, signed } from "../../../kit/networks/hinge.js";
 import { variable } from "../../../kit/networks/network-diagram.js";
-import { fieldOf, isFound, isKept, STEPS, stepFor } from "./steps.js";
+import { fieldOf, isFound, isKept, STEPS, settingOf, stepFor } from "./steps.js";
 
 /** @type {Record<string, string>} */
 const ROLES = {
@@ -19,7 +19,8 @@ const STRIP = 22;
 
 /** The line at a box's foot, if it has one yet. @type {(scene: Scene, count: number, key: string, width: number) => string} */
 function footOf({ result }, count, key, width) {
-  const after = key === "L" ? result.stepped_loss : result.stepped[key];
+  /** @type {Record<string, number>} */
+  const { [key]: after } = { ...result.stepped, L: result.stepped_loss };
   if (count === STEPS.length && after !== undefined) return `→ ${plain(after)}`;
   const hasSlope = isFound(count, "backward", key === "L" ? "e" : key);
   if (!hasSlope) return "";
@@ -29,21 +30,20 @@ function footOf({ result }, count, key, width) {
 
 /** @type {(scene: Scene, count: number, key: string, level: number) => unknown} */
 function reading({ result, shown, state, set }, count, key, level) {
-  const field = fieldOf(key);
   if (GIVEN.includes(key)) {
     return svg`<text class="name" x="-25" y=${level + 5} fill=${colorOf(key)}>${variable(key)}</text>
       ${scrub({
         label: `Value of ${key}`,
         at: { x: 11, y: level },
-        value: Number(state[field]) || 0,
-        set: (to) => set({ [field]: to }),
+        value: Number(state[settingOf(key)]) || 0,
+        set: (to) => set({ [settingOf(key)]: to }),
         reach: 20,
         width: 48,
         color: colorOf(key),
         symbol: key,
       })}`;
   }
-  const value = plain(result.values[field], 3);
+  const value = plain(result.values[fieldOf(key)], 3);
   return isFound(count, "forward", key)
     ? svg`<text class="name" ?data-long=${value.length > 4} y=${level + 5}>${variable(key)} = <tspan class="value"
         >${value}</tspan></text>`
@@ -77,7 +77,7 @@ export function card(scene, count, key, [x, y], [width, height]) {
         : nothing
     }
     ${
-      step && hasValue && !PARAMETERS.includes(key) && isKept(count, key)
+      step && hasValue && !PARAMETERS.some((each) => each === key) && isKept(count, key)
         ? svg`<g class="kept" ?data-read=${step.reads?.includes(key)} transform="translate(${left + 14} ${top - 5})">
             <rect x="-20" y="-10" width="40" height="18" rx="9" /><text y="3">kept</text></g>`
         : nothing

@@ -1,5 +1,5 @@
 // The computational graph: values flow along the arrows, and slopes flow back as ribbons.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../backprop.js" */
 import { range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { NARROW, panel } from "../../../kit/charts/chart.js";
 import { plain, signed, tidy } from "../../../kit/networks/hinge.js";
@@ -79,12 +79,12 @@ function factor({ length, at }, share, clearance, slope, isLeft) {
 
 /** The graph after `count` steps. @type {(scene: Scene, count: number, width: number) => unknown} */
 export function graph(scene, count, width) {
-  const { gradients } = scene.result;
-  /** @type {{source: string, target: string, slope: number, share: number}[]} */
-  const links = scene.result.links;
+  const { gradients, links } = scene.result;
   const step = STEPS[count - 1];
   const { isUpright, size, height, widest, place, points } = layoutFor(width);
-  const sizes = links.flatMap(({ target, share }) => [gradients[target], share]).map(Math.abs);
+  const sizes = links
+    .flatMap(({ target, share }) => [gradients[fieldOf(target)], share])
+    .map(Math.abs);
   const thickness = widest / Math.max(LARGE_SLOPE, ...sizes);
 
   /** They are drawn last, over the boxes. @type {unknown[]} */
@@ -95,7 +95,7 @@ export function graph(scene, count, width) {
       return arrow(points(from, to), step?.pass === "forward" && step.finds.includes(to));
     }
     const way = route(points(from, to).reverse());
-    const [before, after] = [gradients[link.target], link.share].map(tidy);
+    const [before, after] = [gradients[fieldOf(to)], link.share].map(tidy);
     const clearance = (thickness * Math.max(Math.abs(before), Math.abs(after))) / 2;
     // The ways to the penalty run down an upright picture's edge, and are labeled on the inside.
     const at = from + to === "ws" ? 0.75 : 0.5;

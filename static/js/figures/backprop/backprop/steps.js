@@ -1,5 +1,6 @@
 // The script of the `backprop` figure: what each step finds, from what, and by which formula.
-
+/** @import {HingeParameters, Quantities} from "../../../../types/api.js" */
+/** @import {Scene} from "../backprop.js" */
 import { texFactor, texNumber } from "../../../kit/core/math.js";
 import { symbol, tidy } from "../../../kit/networks/hinge.js";
 
@@ -14,11 +15,15 @@ import { symbol, tidy } from "../../../kit/networks/hinge.js";
  */
 /** @typedef {ReturnType<typeof numbersOf>} Numbers */
 
-/** The result's name for each node that has another in the graph. @type {Record<string, string>} */
-const FIELDS = { e: "error", s: "penalty", L: "loss", t: "target" };
+/** The result's name for each node that has another in the graph. @type {Record<string, keyof Quantities>} */
+const FIELDS = { e: "error", s: "penalty", L: "loss" };
 
-/** @param {string} key */
-export const fieldOf = (key) => FIELDS[key] ?? key;
+/** The result's field for a node that has a slope. @param {string} key */
+export const fieldOf = (key) => FIELDS[key] ?? /** @type {keyof Quantities} */ (key);
+
+/** The request's field for a node whose value is given. @param {string} key */
+export const settingOf = (key) =>
+  key === "t" ? "target" : /** @type {keyof HingeParameters | "x"} */ (key);
 
 /** @param {string} text */
 const violet = (text) => `\\tint{gradient}{${text}}`;
@@ -28,12 +33,12 @@ export const by = (key) => violet(`\\frac{\\partial L}{\\partial ${key}}`);
 
 /**
  * The result's numbers, as TeX.
- * @param {any} result
- * @param {any} shown
+ * @param {Scene["result"]} result
+ * @param {Scene["shown"]} shown
  */
 export function numbersOf(result, shown) {
   /** @param {string} key */
-  const held = (key) => tidy(result.values[fieldOf(key)] ?? shown[fieldOf(key)]);
+  const held = (key) => tidy(result.values[fieldOf(key)] ?? shown[settingOf(key)]);
   /** @param {string} key */
   const slopeOf = (key) => tidy(result.gradients[fieldOf(key)]);
   return {
@@ -45,7 +50,7 @@ export function numbersOf(result, shown) {
     slope: (key) => violet(texFactor(slopeOf(key), 4)),
     /** @param {string} key */
     foundSlope: (key) => violet(texNumber(slopeOf(key), 4)),
-    /** @param {string} key */
+    /** @param {keyof HingeParameters} key */
     stepped: (key) => texNumber(tidy(result.stepped[key]), 4),
     l2: texNumber(shown.l2),
     rate: texNumber(shown.learning_rate),

@@ -1,5 +1,5 @@
 // The network as units and lines, with buttons that change its shape.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../dense-layer.js" */
 /** @import {Edit} from "./shared.js" */
 import { html, svg } from "../../../../vendor/draw.js";
 import { panel } from "../../../kit/charts/chart.js";
@@ -40,7 +40,6 @@ const stepper = (what, value, least, most, set) =>
 /** @type {(scene: Scene, width: number) => unknown} */
 export function diagram(scene, width) {
   const { result, shown } = scene;
-  /** @type {{layers: any[], widths: number[]}} */
   const { layers, widths } = result;
   const [chosenLayer, chosenRow] = chosen(scene);
   const height = 44 + ROW_HEIGHT * Math.max(3, ...widths);
@@ -73,7 +72,6 @@ export function diagram(scene, width) {
     }),
   );
   const names = ["x", ...layers.map((_, index) => letters(index, layers.length)[3])];
-  /** @type {number[]} */
   const hidden = shown.hidden;
   return html`<div style="width: ${width}px">
     <div class="shape">

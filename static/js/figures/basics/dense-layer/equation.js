@@ -1,5 +1,6 @@
 // One layer as an equation between matrices, in which every parameter can be dragged.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Place} from "../../../kit/networks/network-diagram.js" */
+/** @import {Scene} from "../dense-layer.js" */
 /** @import {Edit} from "./shared.js" */
 import { html, nothing, svg } from "../../../../vendor/draw.js";
 import { panel } from "../../../kit/charts/chart.js";
@@ -30,7 +31,7 @@ export function equation(scene, index) {
     left += room;
     return svg`<text class="sign" x=${left - room / 2} y=${middle} dy="0.35em">${text}</text>`;
   };
-  /** @type {(name: string, cells: number[][], cell: (value: number, at: any, row: number, column: number) => unknown) => unknown} */
+  /** @type {(name: string, cells: number[][], cell: (value: number, at: Place, row: number, column: number) => unknown) => unknown} */
   const block = (name, cells, cell) => {
     const [from, wide, tall] = [left, cells[0].length * CELL.width + 6, cells.length * CELL.height];
     const top = middle - tall / 2;
@@ -50,10 +51,10 @@ export function equation(scene, index) {
   };
   /** @param {number[]} values */
   const upright = (values) => values.map((value) => [value]);
-  /** @type {(value: number, at: any) => unknown} */
+  /** @type {(value: number, at: Place) => unknown} */
   const computed = (value, { x, y }) =>
     svg`<text x=${x} y=${y} dy="0.35em" text-anchor="middle" font-size="13">${plain(value, 3)}</text>`;
-  /** @type {(value: number, at: any, row: number, column: number | "bias") => unknown} */
+  /** @type {(value: number, at: Place, row: number, column: number | "bias") => unknown} */
   const parameter = (value, at, row, column) =>
     scrub({
       label: `Layer ${index + 1}, row ${row + 1}, ${column === "bias" ? column : `column ${column + 1}`}`,
@@ -70,7 +71,7 @@ export function equation(scene, index) {
         set({ edits: [...others, [index, row, column, to]] });
       },
     });
-  /** @type {(value: number, at: any, row: number) => unknown} */
+  /** @type {(value: number, at: Place, row: number) => unknown} */
   const given = (value, at, row) =>
     scrub({
       label: `Input ${row + 1}`,

@@ -1,5 +1,5 @@
 // What the diagram and the matrices agree on: the letters, and the unit that is being looked at.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../dense-layer.js" */
 
 /** @typedef {[number, number, number | "bias", number]} Edit */
 

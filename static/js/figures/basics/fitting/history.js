@@ -1,5 +1,5 @@
 // The loss after each epoch, and where more training would take it.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../fitting.js" */
 import { nothing, range, scaleLinear, scaleLog, svg } from "../../../../vendor/draw.js";
 import { leftMargin, linePath, panel, spread, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { number, tenToThe } from "../../../kit/core/format.js";
@@ -9,7 +9,6 @@ import { EPOCHS, TEST, TRAIN } from "./shared.js";
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 export function historyPanel(scene, width, height) {
   const { result, instant, state, shown } = scene;
-  /** @type {number[]} */
   const ahead = shown.epochs < EPOCHS ? instant.result.train.history : [];
   const sets = [
     { name: "training", color: TRAIN, ...result.train },

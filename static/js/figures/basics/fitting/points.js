@@ -1,5 +1,6 @@
 // The points, the network's bent line, and each miss between them.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {ScoredPoints} from "../../../../types/api.js" */
+/** @import {Scene} from "../fitting.js" */
 import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
   clipped,
@@ -23,12 +24,10 @@ export function pointsPanel(scene, width, height) {
   const y = scaleLinear([-2.5, 5.8], [height - 46, 34]);
   /** @param {number} value */
   const py = (value) => y(clamp(value, -50, 50));
-  /** @type {(set: any, mark: (px: number, index: number) => string) => string} */
-  const each = (set, mark) =>
-    set.x.map((/** @type {number} */ at, /** @type {number} */ i) => mark(x(at), i)).join("");
+  /** @type {(set: ScoredPoints, mark: (px: number, index: number) => string) => string} */
+  const each = (set, mark) => set.x.map((at, i) => mark(x(at), i)).join("");
   const { train, test } = result;
   const scored = state.test ? test : train;
-  /** @type {number[][]} */
   const curve = result.curve;
   const xs = [-2.1, ...curve.map(([at]) => at).filter((at) => Math.abs(at) < 2.1), 2.1];
   const pointed = local.point && nearest(scored, local.point);

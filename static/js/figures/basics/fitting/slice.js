@@ -1,5 +1,6 @@
 // The loss as one parameter varies and the rest stay, with its slope where that parameter is now.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {HingeParameters} from "../../../../types/api.js" */
+/** @import {Scene} from "../fitting.js" */
 import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { clipped, linePath, panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { snap } from "../../../kit/controls/drag.js";
@@ -10,7 +11,7 @@ import { byHand, TRAIN } from "./shared.js";
 
 const SLICE = { height: 160, worst: 12, reach: 4 };
 
-/** @type {(scene: Scene, key: string, width: number) => unknown} */
+/** @type {(scene: Scene, key: keyof HingeParameters, width: number) => unknown} */
 export function slicePanel(scene, key, width) {
   const { sweep, slices, parameters, gradient, train } = scene.result;
   const x = scaleLinear([-SLICE.reach, SLICE.reach], [30, width - 14]);
@@ -18,7 +19,7 @@ export function slicePanel(scene, key, width) {
   const [at, slope] = [parameters[key], gradient[key]];
   const angle = Math.atan2(y(slope) - y(0), x(1) - x(0));
   const [dx, dy] = [34 * Math.cos(angle), 34 * Math.sin(angle)];
-  const losses = slices[key].map((/** @type {number} */ loss) => Math.min(loss, 1000));
+  const losses = slices[key].map((loss) => Math.min(loss, 1000));
   return panel(
     width,
     SLICE.height,

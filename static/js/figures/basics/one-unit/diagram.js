@@ -1,5 +1,5 @@
 // The network itself, left to right, with every number that can be dragged in a box.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../one-unit.js" */
 import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { panel } from "../../../kit/charts/chart.js";
 import { scrub } from "../../../kit/controls/scrub.js";
@@ -14,7 +14,7 @@ export function diagram({ result, shown, state, set, reached, width: room }) {
   const along = scaleLinear([0, 1], isNarrow ? [21, width - 21] : [44, width - 44]);
   const [x, z, h, y] = [0, 0.365, 0.635, 1].map((share) => ({ x: along(share), y: middle }));
   const gate = between(z, h, 0.5);
-  /** @type {(key: string, label: string, at: {x: number, y: number}) => unknown} */
+  /** @type {(key: keyof Scene["state"], label: string, at: {x: number, y: number}) => unknown} */
   const box = (key, label, at) =>
     scrub({
       label: `${label} ${key} in the diagram`,
@@ -29,7 +29,7 @@ export function diagram({ result, shown, state, set, reached, width: room }) {
     svg`<text x=${at.x} y=${middle + radius + 17} text-anchor="middle" font-size="14"
         fill=${colorOf(letter)}>${variable(letter)}</text>
       <text class="note" x=${at.x} y=${middle + radius + 33} text-anchor="middle">${name}</text>`;
-  /** @type {(weight: string, bias: string, from: typeof x, to: typeof x) => unknown} */
+  /** @type {(weight: "w" | "v", bias: "b" | "c", from: typeof x, to: typeof x) => unknown} */
   const layer = (weight, bias, from, to) => {
     const [halfway, above] = [between(from, to, 0.5), { x: to.x, y: 20 }];
     return svg`${edge(from, to, { weight: shown[weight], heaviest: 4, color: colorOf(weight) })}

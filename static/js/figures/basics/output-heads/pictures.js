@@ -1,5 +1,6 @@
 // Each head as a picture: raw outputs on a ruler at the left, and the answer they become at the right.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../output-heads.js" */
 /** @import {Outcome} from "./outcomes.js" */
 import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { yAxis } from "../../../kit/charts/chart.js";

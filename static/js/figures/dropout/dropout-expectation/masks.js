@@ -1,5 +1,5 @@
 // The two pictures that can be dragged: one thinned layer, and one unit's two possible values.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../dropout-expectation.js" */
 import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { signColor } from "../../../kit/charts/plane.js";
@@ -11,7 +11,7 @@ const HEAVIEST = 1.5;
 const MOST_DROP = 0.95;
 const CEILING = 5; // The highest value on the chart, in multiples of the unit's clean value.
 
-/** @type {(scene: Scene) => any} */
+/** @param {Scene} scene */
 export const currentDraw = ({ result, local }) =>
   result.draws[(local.draw ?? 0) % result.draws.length];
 
@@ -29,7 +29,6 @@ function setWeight({ shown, set }, unit, weight) {
 export function thinned(scene, width, height) {
   const { result, shown, state, local } = scene;
   const draw = currentDraw(scene);
-  /** @type {number[]} */
   const mask = draw?.masks.at(-1)?.slice(0, MOST_UNITS) ?? [];
   const y = scaleLinear([-0.5, mask.length - 0.5], [30, height - 44]);
   const x = scaleLinear([-HEAVIEST, HEAVIEST], [84, width - 112]);

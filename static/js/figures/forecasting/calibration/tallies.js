@@ -1,5 +1,6 @@
 // Each group of forecasts as a hundred firms that rose or fell, under a bar at the chance that was given.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {CalibrationAtEpoch} from "../../../../types/api.js" */
+/** @import {Scene} from "../calibration.js" */
 /** @import {Forecasts} from "../calibration.js" */
 import { guard, nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { panel, probe, yAxis } from "../../../kit/charts/chart.js";
@@ -32,7 +33,7 @@ function hundred(rose, left, wide, bottom, top) {
     <path class="fell" fill=${signColor(-1)} d=${marks(0, range(rose, FIRMS))} />`;
 }
 
-/** @type {(scene: Scene, snapshot: any, now: Forecasts, width: number, height: number) => unknown} */
+/** @type {(scene: Scene, snapshot: CalibrationAtEpoch, now: Forecasts, width: number, height: number) => unknown} */
 export function tallies(scene, snapshot, now, width, height) {
   const last = now.said.length - 1;
   const x = scaleLinear([0, last + 1], [40, width - 8]);
@@ -43,7 +44,6 @@ export function tallies(scene, snapshot, now, width, height) {
   const rose = now.happened.map((share) => Math.round(FIRMS * share));
   /** @type {(group: number, chance: number) => string} */
   const bar = (group, chance) => `M${x(group + 0.5) - wide / 2 - 1} ${y(chance)}h${wide + 2}`;
-  /** @type {{slope: number, said: number[]}[]} */
   const byHand = snapshot.by_hand;
   const boldest = scaleLinear(
     byHand.map(({ slope }) => slope),

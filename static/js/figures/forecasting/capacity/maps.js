@@ -1,5 +1,5 @@
 // Returns over the characteristics a and b, as tiles: one large map, or a small one for each width.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../capacity.js" */
 import { guard, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { panel, probe, readout, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { signColor } from "../../../kit/charts/plane.js";
@@ -10,7 +10,7 @@ import { share } from "../shared/common.js";
 
 const SHADES = 12;
 
-/** The return that gets the full color, the same on every map. @param {any} result */
+/** The return that gets the full color, the same on every map. @param {Scene["result"]} result */
 export const fullColorAt = (result) => Math.max(0.04, ...result.true_map.flat().map(Math.abs));
 
 /** @type {(map: number[][], most: number, left: number, top: number, side: number) => unknown} */
@@ -77,10 +77,9 @@ export function largeMap(scene, { name, title, r2, map }, width) {
 
 /**
  * Every width's map in a row, over a rail whose handle picks one.
- * @type {(scene: Scene, kept: string, chosen: number) => unknown}
+ * @type {(scene: Scene, kept: "last" | "stopped", chosen: number) => unknown}
  */
 export function filmstrip({ result, shown, width, set }, kept, chosen) {
-  /** @type {any[]} */
   const sizes = result.sizes;
   const slots = Math.max(new Set(shown.widths).size, sizes.length);
   const pitch = Math.min(width / slots, 124);

@@ -1,11 +1,10 @@
 // What to look into when a walk forward's scores cannot be trusted.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../walk-forward.js" */
 import { html, nothing } from "../../../../vendor/draw.js";
 import { share } from "./common.js";
 
-/** @type {(result: any, cause: string) => boolean} */
-export const isDoubted = (result, cause) =>
-  result.doubts.some((/** @type {any} */ doubt) => doubt.cause === cause);
+/** @type {(result: Scene["result"], cause: string) => boolean} */
+export const isDoubted = (result, cause) => result.doubts.some((doubt) => doubt.cause === cause);
 
 /** @param {Scene} scene */
 export function largestReturns({ result }) {
@@ -14,7 +13,7 @@ export function largestReturns({ result }) {
     <caption>These scores cannot be trusted. Check the largest returns in your file.</caption>
     <thead><tr><th scope="col">Date</th><th scope="col">Asset</th><th scope="col">Return</th></tr></thead>
     <tbody>${result.largest_returns.map(
-      (/** @type {any} */ { date, asset, value }) =>
+      ({ date, asset, value }) =>
         html`<tr><th scope="row">${date}</th><td>${asset}</td><td>${share(value, 1)}</td></tr>`,
     )}</tbody>
   </table>`;

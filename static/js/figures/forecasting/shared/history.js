@@ -1,5 +1,6 @@
 // The two charts of a walk forward that run along its dates: the windows, and the money.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../walk-forward.js" */
 
 import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
@@ -38,7 +39,6 @@ function dateAxis(x, y, dates) {
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 export function timeline(scene, width, height) {
   const { result, state, shown, local, set } = scene;
-  /** @type {{dates: string[], windows: any[]}} */
   const { dates, windows } = result;
   const places = new Map(dates.map((date, place) => [date, place]));
   const edges = windows.map((each) => [
@@ -57,10 +57,9 @@ export function timeline(scene, width, height) {
     const { r2, test_start, test_end } = windows[pointed];
     return readout(x(local.window[0]), y(pointed), width, [
       { text: `${test_start.slice(0, 10)} to ${test_end.slice(0, 10)}` },
-      ...(r2 ? MODELS : []).map(({ key, name, color }) => ({
-        text: `${name} R² ${share(r2[key])}`,
-        color,
-      })),
+      ...MODELS.flatMap(({ key, name, color }) =>
+        r2 ? { text: `${name} R² ${share(r2[key])}`, color } : [],
+      ),
     ]);
   };
   return panel(

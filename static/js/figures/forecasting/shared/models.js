@@ -1,22 +1,26 @@
 // The three rivals, and their trading records at any cost. A cost changes no forecast.
+/** @import {TradingRecord} from "../../../../types/api.js" */
 import { MODEL_COLORS } from "../../../kit/charts/model-colors.js";
 import { sum } from "./common.js";
 
-export const MODELS = [
+/** The two forecasts that the MLP must beat. */
+export const BASELINES = /** @type {const} */ ([
   { key: "mean", name: "Mean", color: MODEL_COLORS.constant },
   { key: "linear", name: "Ridge", color: MODEL_COLORS.linear },
+]);
+
+export const MODELS = /** @type {const} */ ([
+  ...BASELINES,
   { key: "mlp", name: "MLP", color: MODEL_COLORS.mlp },
-];
+]);
 
 /** Everyone who trades: the rivals, and an investor who needs no forecast. */
-export const TRADERS = [
+export const TRADERS = /** @type {const} */ ([
   ...MODELS,
   { key: "buy_and_hold", name: "Buy and hold", color: "var(--ink)" },
-];
+]);
 
-/** @typedef {{gross: number[], traded: number[]}} Trades */
-
-/** @type {(record: Trades, basisPoints: number) => number[]} */
+/** @type {(record: TradingRecord, basisPoints: number) => number[]} */
 export const netReturns = ({ gross, traded }, basisPoints) =>
   gross.map((value, date) => value - 1e-4 * basisPoints * traded[date]);
 

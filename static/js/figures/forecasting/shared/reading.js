@@ -1,13 +1,15 @@
 // What each column of the user's file was taken for, and the means to change that.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {ColumnRole, Requests, Results} from "../../../../types/api.js" */
+/** @import {Scene} from "../walk-forward.js" */
 import { html, live, nothing } from "../../../../vendor/draw.js";
 import { columnTable, readingChoice, refusalChoices } from "../../../kit/controls/column-table.js";
 import { number } from "../../../kit/core/format.js";
 import { same } from "../../../kit/core/state.js";
 import { transport } from "../../../kit/transport/transport.js";
 
-/** @typedef {Record<string, {role: string, why: string}>} Columns */
+/** @typedef {Omit<Results["walk-forward-columns"], "question">} Columns */
 
+/** @type {(keyof Requests["walk-forward-columns"] & keyof Scene["state"])[]} */
 const FILE_FIELDS = ["file", "corrections", "roles", "values", "unit"];
 const NAMES_SHOWN = 8;
 const ROLES = {
@@ -27,11 +29,12 @@ function listed(names) {
 
 /** @param {Scene} scene */
 function summary({ result }) {
+  if (!result.reading || !result.table) return nothing;
   const { values, unit, columns } = result.reading;
   /** @param {string} role */
   const having = (role) =>
     listed(Object.keys(columns).filter((name) => columns[name].role === role));
-  const order = result.table.columns.find((/** @type {any} */ each) => each.date_order)?.date_order;
+  const order = result.table.columns.find((each) => each.date_order)?.date_order;
   const written = order ? `written ${order.replace("_", " ")}, ` : "";
   const kind = unit ? `returns in ${unit === "percent" ? "percent" : "fractions"}` : values;
   const whose = having("asset") && ` of each ${having("asset")}`;
@@ -46,13 +49,16 @@ function summary({ result }) {
   </dl>`;
 }
 
-/** @type {(scene: Scene, table: any, columns: Columns) => unknown} */
-function roleChoices({ state, set }, table, columns) {
-  const [chosen, decided] = [state.roles, columns].map((each) => new Map(Object.entries(each)));
+/** @type {(scene: Scene, described: Columns) => unknown} */
+function roleChoices({ state, set }, { table, columns }) {
+  const [chosen, decided] = [
+    new Map(Object.entries(state.roles)),
+    new Map(Object.entries(columns)),
+  ];
   /** @param {{name: string}} column */
   const choice = ({ name }) => {
     const role = chosen.get(name) ?? decided.get(name)?.role;
-    /** @param {any} event */
+    /** @param {{target: {value: ColumnRole["role"]}}} event */
     const choose = (event) => set({ roles: { ...state.roles, [name]: event.target.value } });
     return html`<li ?data-open=${!role}><b>${name}</b>
       <select aria-label="Role of ${name}" @change=${choose}>
@@ -96,7 +102,7 @@ function columnsOfRefused({ state, local, redraw }) {
   return local.refused.reply;
 }
 
-/** The reply that describes the file's columns, if one does. @param {Scene} scene */
+/** The reply that describes the file's columns, if one does. @type {(scene: Scene) => Columns | undefined} */
 function described(scene) {
   const { result, shown, state, local, problem } = scene;
   const accepted = shown.file === state.file && { table: result.table, ...result.reading };
@@ -111,16 +117,14 @@ export function reading(scene) {
   const reply = described(scene);
   if (!reply) return problem ? choices(scene, refusalChoices(scene)) : nothing;
   const isAccepted = !problem && shown.file === state.file;
-  const notes = [...reply.table.notes, ...(isAccepted ? result.reading.notes : [])];
-  const isAsked = reply.table.columns.some(
-    (/** @type {any} */ each) => each.ambiguous && each.date_order,
-  );
+  const notes = [...reply.table.notes, ...(isAccepted ? (result.reading?.notes ?? []) : [])];
+  const isAsked = reply.table.columns.some((each) => each.ambiguous && each.date_order);
   return html`<div class="reading">
     ${isAccepted ? summary(scene) : nothing}
     ${notes.length ? html`<p>${scene.labeled(notes.join(" "))}</p>` : nothing}
     <details ?open=${scene.local.refused?.body.file === state.file}>
       <summary>Roles: change what the columns are used for</summary>
-      ${roleChoices(scene, reply.table, reply.columns)}
+      ${roleChoices(scene, reply)}
       ${choices(scene, isAsked ? readingChoice(scene, "date_order") : nothing)}
     </details>
     <details><summary>Check how the cells were read</summary>

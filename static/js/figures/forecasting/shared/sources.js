@@ -1,5 +1,5 @@
 // Where a walk forward's returns come from: real portfolios, made-up firms or the user's file.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../walk-forward.js" */
 import { html, nothing } from "../../../../vendor/draw.js";
 import { control as choice } from "../../../kit/controls/controls.js";
 import { dropZone, NO_CORRECTIONS } from "../../../kit/controls/drop-zone.js";
@@ -12,6 +12,7 @@ const SOURCES = {
   enum: ["french", "firms"],
   labels: { french: "Real portfolios", firms: "Made-up firms" },
 };
+/** @type {Partial<Scene["state"]>} */
 const FRESH = {
   data: "french",
   corrections: NO_CORRECTIONS,
@@ -39,7 +40,7 @@ export function describe({ result, shown }) {
 /** @param {Scene} scene */
 export function sources(scene) {
   const { state, control } = scene;
-  /** @param {string} data */
+  /** @param {Scene["state"]["data"]} data */
   const pickSource = (data) => scene.set({ data, train_periods: null });
   return html`<div class="sources">
     ${state.file ? nothing : [choice(SOURCES, state.data, pickSource), control("interaction")]}

@@ -1,5 +1,5 @@
 // Who won a walk forward: the MLP's leads, the Sharpe ratios at each cost, and all the figures.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../walk-forward.js" */
 
 import { html, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { leftMargin, linePath, panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
@@ -7,11 +7,11 @@ import { endLabels } from "../../../kit/charts/end-labels.js";
 import { clamp, handle } from "../../../kit/controls/drag.js";
 import { number } from "../../../kit/core/format.js";
 import { fixed, holding, share, sum } from "./common.js";
-import { MODELS, netReturns, sharpe, TRADERS } from "./models.js";
+import { BASELINES, MODELS, netReturns, sharpe, TRADERS } from "./models.js";
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */
 export function leads({ result }, width, height) {
-  const rows = MODELS.slice(0, 2).map((model) => ({ ...model, ...result.advantage[model.key] }));
+  const rows = BASELINES.map((model) => ({ ...model, ...result.advantage[model.key] }));
   const reach = 1.1 * Math.max(1e-4, ...rows.flatMap(({ low, high }) => [-low, high]));
   const x = scaleLinear([-reach, reach], [8, width - 8]);
   const y = scaleLinear([2, 0], [height - 44, 52]);
@@ -105,7 +105,7 @@ export function scoreTable({ result, state, width }) {
       const net = netReturns(record, state.cost_bps);
       return [
         html`<b style="color: ${color}">${name}</b>`,
-        key in result.r2 ? share(result.r2[key]) : "–",
+        key === "buy_and_hold" ? "–" : share(result.r2[key]),
         share(record.gross_return, 0),
         share(sum(net), 0),
         fixed(record.gross_sharpe),

@@ -1,5 +1,7 @@
 // One method's scores by epoch, with the handle that takes the whole figure back in time.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {MethodScore} from "../../../../types/api.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../regularizers.js" */
 import { max, mean, min, nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
   bandPath,
@@ -67,7 +69,6 @@ function validation({ result }, x, heights, losses, at) {
 /** @type {(scene: Scene, at: number, method: string, width: number, height: number) => unknown} */
 export function history(scene, at, method, width, height) {
   const { result, local, set } = scene;
-  /** @type {{schedule: number[], checkpoints: any[]}} */
   const { schedule, checkpoints } = result;
   const scores = checkpoints.map((each) => each.methods[method]);
   const isWatched = method === "early_stopping";
@@ -77,11 +78,11 @@ export function history(scene, at, method, width, height) {
   const whole = scaleLinear([0, 1], [bottom, TOP]);
   const y = scaleLinear([0, 1], [isWatched ? split - 42 : bottom, TOP]);
 
-  /** @type {(name: string, color: string, read: (score: any) => any) => Series} */
+  /** @type {(name: string, color: string, read: (score: MethodScore) => number | null) => Series} */
   const share = (name, color, read) => ({ name, color, values: scores.map(read), format: percent });
   const shares = [
     share("true labels", "var(--baseline)", (each) => each.right_labels_fitted),
-    share("test points", "var(--ink)", (each) => mean(each.test_accuracy)),
+    share("test points", "var(--ink)", (each) => mean(each.test_accuracy) ?? null),
     share("wrong labels", "var(--alarm)", (each) => each.wrong_labels_fitted),
   ].filter(({ values }) => values[0] !== null);
   /** @type {Series} */

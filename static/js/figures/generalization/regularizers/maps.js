@@ -1,5 +1,6 @@
 // What each method has learned: a small map to choose it by, and a large one with the points.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {EpochScores} from "../../../../types/api.js" */
+/** @import {Scene} from "../regularizers.js" */
 import { guard, html, mean, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { clipped, panel, probe, readout } from "../../../kit/charts/chart.js";
 import { logitMap, points } from "../../../kit/charts/plane.js";
@@ -17,9 +18,10 @@ export const METHODS = {
   dropout: "Dropout",
 };
 
-/** @type {(scene: Scene, checkpoint: any, method: string, isChosen: boolean, side: number) => unknown} */
+/** @type {(scene: Scene, checkpoint: EpochScores, method: string, isChosen: boolean, side: number) => unknown} */
 export function methodButton({ result, set }, checkpoint, method, isChosen, side) {
   const { logits, test_accuracy } = checkpoint.methods[method];
+  if (!logits) return nothing;
   const [x, y] = [scaleLinear([-6, 6], [0, side]), scaleLinear([-6, 6], [side, 0])];
   const map = guard([logits, side], () => logitMap(x, y, result.axis, result.axis, logits));
   return html`<button aria-pressed=${isChosen} @click=${() => set({ method })}>
@@ -29,10 +31,11 @@ export function methodButton({ result, set }, checkpoint, method, isChosen, side
   </button>`;
 }
 
-/** @type {(scene: Scene, checkpoint: any, method: string, width: number) => unknown} */
+/** @type {(scene: Scene, checkpoint: EpochScores, method: string, width: number) => unknown} */
 export function largeMap(scene, checkpoint, method, width) {
   const { result, state, local, set } = scene;
   const { logits, memorized } = checkpoint.methods[method];
+  if (!logits) return nothing;
   const { inputs, labels, wrong } = result.repeats[0].train;
   const { axis } = result;
   const bottom = TOP + width - LEFT;
@@ -40,16 +43,13 @@ export function largeMap(scene, checkpoint, method, width) {
   const radius = Math.min(width / 140, 3.2);
   /** The point within reach of a place, or −1. @param {number[]} at */
   const nearest = (at) => {
-    /** @type {number[]} */
-    const gaps = inputs.map((/** @type {number[]} */ [a, b]) =>
-      Math.hypot(x(a) - x(at[0]), y(b) - y(at[1])),
-    );
+    const gaps = inputs.map(([a, b]) => Math.hypot(x(a) - x(at[0]), y(b) - y(at[1])));
     return gaps.indexOf(Math.min(REACH, ...gaps));
   };
   /** @param {number[]} at */
   const flip = (at) => {
     const index = nearest(at);
-    const others = state.toggled.filter((/** @type {number} */ each) => each !== index);
+    const others = state.toggled.filter((each) => each !== index);
     if (index >= 0) set({ toggled: state.toggled.includes(index) ? others : [...others, index] });
   };
   /** @param {number[]} at */
@@ -77,7 +77,7 @@ export function largeMap(scene, checkpoint, method, width) {
           ${points(x, y, inputs, labels, { radius, only: (index) => !wrong[index] })}
           ${points(x, y, inputs, labels, { radius: 1.6 * radius, only: (index) => wrong[index] })}
           ${memorized.map(
-            (/** @type {number} */ index) => svg`<circle class="memorized" r=${2.8 * radius}
+            (index) => svg`<circle class="memorized" r=${2.8 * radius}
               cx=${x(inputs[index][0])} cy=${y(inputs[index][1])} />`,
           )}`,
       )}

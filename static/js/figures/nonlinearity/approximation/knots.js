@@ -1,5 +1,6 @@
 // The knots of the network that is set by hand: dragging, adding and removing them.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../approximation.js" */
 import { html, range } from "../../../../vendor/draw.js";
 import { clamp, handle, snap } from "../../../kit/controls/drag.js";
 import { heightOf } from "./pen.js";
@@ -9,7 +10,6 @@ const MOST_UNITS = 32;
 
 /** @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
 export function knotHandles({ state, set }, x, y) {
-  /** @type {number[][]} */
   const knots = state.knots;
   return knots.map((at, index) => {
     const [before, after] = [knots[index - 1], knots[index + 1]];
@@ -35,7 +35,6 @@ export function knotHandles({ state, set }, x, y) {
 
 /** @param {Scene} scene */
 export function knotButtons({ state, instant, set }) {
-  /** @type {number[][]} */
   const knots = state.knots;
   const units = knots.length - 1;
   const spans = range(units).map((index) => knots[index + 1][0] - knots[index][0]);

@@ -1,5 +1,6 @@
 // Drawing a curve freehand, as heights at even steps from x = −1 to 1.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../approximation.js" */
 
 import { range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { ARROWS } from "../../../kit/access/keyboard.js";
@@ -50,7 +51,6 @@ export function pen({ instant, state, local, redraw, set }, x, y) {
   };
   // Where the keyboard's nib is.
   const nib = local.keyNib ?? STEPS / 2;
-  /** @type {number[]} */
   const heights =
     state.drawn?.length === PEN_PLACES.length
       ? state.drawn.map(Number)

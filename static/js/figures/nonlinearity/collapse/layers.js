@@ -1,5 +1,6 @@
 // A network as a diagram, with each layer's matrix and bias beneath its edges.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {LayerSpec} from "../../../../types/api.js" */
+/** @import {Scene} from "../collapse.js" */
 import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { NARROW, panel } from "../../../kit/charts/chart.js";
 import { tile } from "../../../kit/charts/tile.js";
@@ -11,7 +12,7 @@ const [ROW, SPACING, INSET, MOST_UNITS] = [19, 24, 10, 6];
 const CENTER = 112;
 const MATRIX_TOP = 212;
 
-/** @type {(layer: any, middle: number, top: number, cell: number, mark: string) => unknown} */
+/** @type {(layer: LayerSpec, middle: number, top: number, cell: number, mark: string) => unknown} */
 function matrix({ weights, bias }, middle, top, cell, mark) {
   const columns = weights[0].length;
   const left = middle - (cell * (columns + 1) + 5) / 2;
@@ -30,7 +31,7 @@ function matrix({ weights, bias }, middle, top, cell, mark) {
       y=${top - 7} text-anchor="middle">W${mark}</text>
     <text class="symbol" x=${biasLeft + cell / 2} y=${top - 7} text-anchor="middle"
       >b${mark}</text>
-    ${weights.map((/** @type {number[]} */ values, /** @type {number} */ row) => [
+    ${weights.map((values, row) => [
       values.map((value, column) => entry(value, left + cell * column, row)),
       entry(bias[row], biasLeft, row),
     ])}`;
@@ -58,7 +59,6 @@ function widthHandle({ state, instant, set }, layer, at) {
 
 /** @type {(scene: Scene, key: "network" | "product", width: number, rows: number) => unknown} */
 export function layersPanel(scene, key, width, rows) {
-  /** @type {any[]} */
   const layers = scene.instant.result[key].layers;
   const isStack = key === "network";
   const widths = [2, ...layers.map(({ bias }) => bias.length)];
@@ -73,9 +73,7 @@ export function layersPanel(scene, key, width, rows) {
   const places = layout(widths, box, SPACING).map((column, layer) =>
     column.map(({ y }) => ({ x: x(edges[layer]), y })),
   );
-  const product = scene.instant.shown.hidden.map(
-    (/** @type {number} */ _, /** @type {number} */ layer) => `W${subscript(layer + 2)}`,
-  );
+  const product = scene.instant.shown.hidden.map((_, layer) => `W${subscript(layer + 2)}`);
   const title = isStack ? `A stack of ${layers.length} layers` : "One layer";
   return panel(
     width,

@@ -1,5 +1,6 @@
 // The input square, cut into its regions by creases that can be dragged.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../folds.js" */
 /** @import {Region} from "./regions.js" */
 import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { stepped } from "../../../kit/access/keyboard.js";
@@ -39,7 +40,7 @@ function reading({ corners, pattern, outputs }) {
 
 /** A crease is held by its point nearest to the center. @type {(scene: Scene, x: Scale, y: Scale) => unknown} */
 const creaseHandles = ({ result, state, set }, x, y) =>
-  result.creases.map((/** @type {any} */ answered, /** @type {number} */ unit) => {
+  result.creases.map((answered, unit) => {
     const { angle, offset } = state.creases[unit] ?? answered;
     const facing = [Math.cos(angle * RADIANS), Math.sin(angle * RADIANS)];
     /** @type {(a: number, b: number) => void} */
@@ -66,8 +67,7 @@ export function inputPanel(scene, width) {
   const y = scaleLinear([-1, 1], [TOP + side, TOP]);
   /** @param {Region} region */
   const outline = ({ corners }) => trace(corners.map(([a, b]) => [x(a), y(b)]));
-  /** @type {Region[][]} */
-  const layers = result.layers.map((/** @type {any} */ layer) => layer.regions);
+  const layers = result.layers.map((layer) => layer.regions);
   const regions = layers[layers.length - 1];
   const paper = range(-1, 1.1, 0.25).map(
     (at) => `M${LEFT} ${y(at)}h${side}M${x(at)} ${TOP}v${side}`,

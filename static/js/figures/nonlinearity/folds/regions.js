@@ -1,5 +1,5 @@
 // A linear region, which has the same color and lights up together in every picture.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "../folds.js" */
 import { svg } from "../../../../vendor/draw.js";
 
 /** @typedef {{corners: number[][], pattern: string, folded: number[][], outputs: number[]}} Region */

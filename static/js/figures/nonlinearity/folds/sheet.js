@@ -1,6 +1,5 @@
 // The square after a layer has folded it, seen from an angle that can be dragged.
-/** @import {Scene} from "../../../kit/core/types.js" */
-/** @import {Region} from "./regions.js" */
+/** @import {Scene} from "../folds.js" */
 import { extent, nothing, svg } from "../../../../vendor/draw.js";
 import { panel } from "../../../kit/charts/chart.js";
 import { clamp } from "../../../kit/controls/drag.js";
@@ -34,7 +33,6 @@ export function sheetPanel(scene, layer, width, height) {
   const turn = clamp(Number(state.turn) || 0, -180, 180);
   const tilt = clamp(Number(state.tilt) || 0, 0, 90);
   const see = camera(turn, tilt);
-  /** @type {{regions: Region[], grid: number[][][]}} */
   const { regions, grid } = result.layers[layer];
   const facets = regions.map((region) => {
     const seen = region.folded.map(see);

@@ -1,5 +1,5 @@
 // Step 4: the models on the same folds.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "./shared.js" */
 import { html, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { linePath, panel, probe, readout, xAxis } from "../../../kit/charts/chart.js";
 import { verdict } from "../../../kit/core/caption.js";
@@ -29,7 +29,7 @@ const axisLabel = (metric) =>
 const label = (name, y) =>
   svg`<text class="direct" x="0" y=${y} dy="0.35em" fill=${CONTENDERS[name].color}>${CONTENDERS[name].name}</text>`;
 
-/** A model's scores that do not decide. @type {(result: any, name: string) => string} */
+/** A model's scores that do not decide. @type {(result: Scene["result"], name: string) => string} */
 const otherScores = ({ all_scores, judged_by }, name) =>
   Object.entries(all_scores)
     .filter(([metric, scores]) => metric !== judged_by && name in scores)
@@ -73,14 +73,14 @@ function closeUp(scene) {
   const y = scaleLinear([2.5, -0.5], [HEIGHT - 46, TOP]);
   const at = scene.local.fold;
   const row = at && Math.max(0, Math.min(names.length - 1, Math.round(at[1])));
-  const distances = at
-    ? folds[names[row]].map((/** @type {number} */ v) => Math.abs((v ?? Infinity) - at[0]))
-    : [];
+  const distances = at ? folds[names[row]].map((v) => Math.abs((v ?? Infinity) - at[0])) : [];
   const lit = distances.indexOf(Math.min(...distances));
   /** @param {number} fold */
   const having = (fold) => names.filter((name) => (folds[name][fold] ?? null) !== null);
-  const threads = folds.linear.map((/** @type {number} */ _, /** @type {number} */ fold) => {
-    const values = having(fold).map((name) => folds[name][fold]);
+  const threads = folds.linear.map((_, fold) => {
+    const values = names
+      .map((name) => folds[name][fold])
+      .filter((value) => typeof value === "number");
     return svg`<path class=${fold === lit ? "clean" : "reference"} d=${linePath(x, y, values, [0, 1, 2])} />`;
   });
   const lines = having(lit).map((name) => ({
@@ -99,7 +99,7 @@ function closeUp(scene) {
           ${folds[name]
             .filter((value) => value !== null)
             .map(
-              (/** @type {number} */ value) =>
+              (value) =>
                 svg`<circle class="points" style="color: ${MODELS[name].color}" cx=${x(value)} cy=${y(i)} r="5" />`,
             )}
           <path d="M${x(scores[name])} ${y(i) - 14}v28" stroke=${MODELS[name].color} stroke-width="3" />`,
@@ -117,7 +117,7 @@ export default {
     const name = "mlp" in scores ? "mlp" : "linear";
     return `${MODELS[name].name} ${score(metric, scores[name])}`;
   },
-  ready: (result) => "linear" in deciding(result).scores,
+  ready: ({ judged_by, all_scores }) => judged_by && "linear" in (all_scores[judged_by] ?? {}),
   draw: (scene) => html`${pair(scene, means(scene), closeUp(scene))} ${attempts(scene)}`,
   caption(scene) {
     const { verdict: judgment, fold_scores, validation, giveaways } = scene.result;

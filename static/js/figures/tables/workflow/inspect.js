@@ -1,5 +1,5 @@
 // Step 5: the MLP's held-out predictions against the truth, and the columns that it leans on.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "./shared.js" */
 import { html, nothing, scaleLinear, scaleLog, svg } from "../../../../vendor/draw.js";
 import { leftMargin, panel, probe, readout, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { clamp } from "../../../kit/controls/drag.js";
@@ -9,7 +9,6 @@ import { amount, cut, half, metricInText, pair, score, spoken } from "./shared.j
 /** @param {Scene} scene */
 function scatter(scene) {
   const { inspection, metric, target } = scene.result;
-  /** @type {Record<string, number[]>} */
   const { lines, actual, predicted } = inspection;
   const width = half(scene);
   const height = Math.min(width, 420);
@@ -21,7 +20,7 @@ function scatter(scene) {
   const y = scale(domain, [height - 46, 32]);
   const x = scale(domain, [leftMargin(y, 44), width - 12]);
   const spots = actual.map((value, i) => [x(value), y(clamp(predicted[i], domain[0], domain[1]))]);
-  const rings = inspection.misses.map((/** @type {any} */ { line }) => {
+  const rings = inspection.misses.map(({ line }) => {
     const [cx, cy] = spots[lines.indexOf(line)];
     return svg`<circle class="miss" cx=${cx} cy=${cy} r="6" />`;
   });
@@ -56,9 +55,7 @@ function scatter(scene) {
 
 /** @param {Scene} scene */
 function confusion({ result }) {
-  /** @type {string[]} */
   const classes = result.look.classes;
-  /** @type {number[][]} */
   const matrix = result.inspection.confusion;
   const rows = matrix.map((counts, row) => {
     const total = counts.reduce((sum, each) => sum + each) || 1;
@@ -76,7 +73,6 @@ function confusion({ result }) {
 
 /** @param {Scene} scene */
 function findings({ result: { inspection, judged_by: metric, task }, set }) {
-  /** @type {Record<string, any[]>} */
   const { importance, misses } = inspection;
   const bars = importance.slice(0, 8).map(
     ({ column, loss }) =>
@@ -117,11 +113,8 @@ export default {
       return `${leans} Its worst miss is line ${miss.line}: it says ${amount(miss.predicted)}, and
         the truth is ${amount(miss.actual)}. Each dot was predicted by networks that never saw it.`;
     }
-    const all = inspection.confusion.flatMap(
-      (/** @type {number[]} */ row, /** @type {number} */ i) =>
-        row.filter((_, column) => column !== i),
-    );
-    const wrong = all.reduce((/** @type {number} */ sum, /** @type {number} */ n) => sum + n, 0);
+    const all = inspection.confusion.flatMap((row, i) => row.filter((_, column) => column !== i));
+    const wrong = all.reduce((sum, n) => sum + n, 0);
     return `${leans} It gets ${count(wrong, "held-out row")} wrong.`;
   },
 };

@@ -1,5 +1,5 @@
 // Step 1: the target's values, and the columns with their gaps.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "./shared.js" */
 
 import { html, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { rove } from "../../../kit/access/keyboard.js";
@@ -15,17 +15,17 @@ const KINDS = {
   ignored: ["left out", "left out"],
 };
 
-/** @type {(scene: Scene, key: string, label: string, width: number, isUsed: boolean) => unknown} */
+/** @type {(scene: Scene, key: "histogram" | "log_histogram", label: string, width: number, isUsed: boolean) => unknown} */
 function histogram(scene, key, label, width, isUsed) {
-  const { edges, counts, skewness } = scene.result.look[key];
+  const bins = scene.result.look[key];
+  if (!bins) return nothing;
+  const { edges, counts, skewness } = bins;
   const y = scaleLinear([0, Math.max(...counts)], [HEIGHT - 46, 32]).nice();
   const x = scaleLinear([edges[0], edges.at(-1)], [leftMargin(y, 44), width - 12]);
   const at = scene.local[key]?.[0];
-  const bin = counts.findIndex(
-    (/** @type {number} */ _, /** @type {number} */ i) => at <= edges[i + 1],
-  );
+  const bin = counts.findIndex((_, i) => at <= edges[i + 1]);
   const bars = counts.map(
-    (/** @type {number} */ rows, /** @type {number} */ i) =>
+    (rows, i) =>
       svg`<rect x=${x(edges[i])} width=${Math.max(1, x(edges[i + 1]) - x(edges[i]) - 1)}
         y=${y(rows)} height=${y(0) - y(rows)} opacity=${i === bin ? 0.6 : 1} />`,
   );
@@ -49,13 +49,11 @@ export function targetChart(scene) {
   const { look, target, metric, rows } = scene.result;
   if (look.classes.length) {
     return html`<p class="heading">Classes of ${spoken(target)}</p>
-      <div class="bars">${look.classes.map(
-        (/** @type {string} */ name, /** @type {number} */ i) => {
-          const share = look.class_counts[i] / Math.max(...look.class_counts);
-          return html`<span>${name}</span><i style="--share: ${share}"></i>
+      <div class="bars">${look.classes.map((name, i) => {
+        const share = look.class_counts[i] / Math.max(...look.class_counts);
+        return html`<span>${name}</span><i style="--share: ${share}"></i>
           <b>${number(look.class_counts[i], 7)} (${percent(look.class_counts[i] / rows)})</b>`;
-        },
-      )}</div>`;
+      })}</div>`;
   }
   if (!look.log_histogram) return histogram(scene, "histogram", target, scene.width, true);
   return pair(
@@ -67,7 +65,6 @@ export function targetChart(scene) {
 
 /** A bar for each column, hollow where it has gaps. @param {Scene} scene */
 function columnBars({ result, local, redraw }) {
-  /** @type {any[]} */
   const columns = result.columns;
   const chosen =
     columns.find(({ name }) => name === local.column) ??
@@ -101,7 +98,7 @@ export default {
   ready: (result) => result.look,
   draw: (scene) => html`${targetChart(scene)} ${columnBars(scene)}`,
   caption({ result: { look, target, columns, rows } }) {
-    const gappy = columns.filter((/** @type {any} */ each) => each.gaps).length;
+    const gappy = columns.filter((each) => each.gaps).length;
     const about = look.histogram
       ? `The mean of ${spoken(target)} is ${amount(look.histogram.mean)}, and its median ${amount(look.histogram.median)}.`
       : `Always guessing the commonest class gets ${percent(Math.max(...look.class_counts) / rows)} right.`;

@@ -1,5 +1,6 @@
 // Step 6: each model's answer for a row that it never saw, as one of the row's numbers is dragged.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {WhatIf, WorkedRow} from "../../../../types/api.js" */
+/** @import {Scene} from "./shared.js" */
 
 import { html, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { leftMargin, linePath, panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
@@ -13,23 +14,24 @@ const HEIGHT = 334;
 /** The curve in view, and the place on it that the handle is nearest to. @param {Scene} scene */
 function position(scene) {
   const example = followed(scene);
-  /** @type {any[]} */
   const curves = example.what_if;
-  const curve = curves.find(({ column }) => column === scene.state.vary) ?? curves[0];
+  const curve = curves.find(({ column }) => column === scene.state.vary) ?? curves.at(0);
   if (!curve) return { example };
   const key = `${example.line} ${curve.column}`;
   const wanted = scene.state.dragged?.key === key ? scene.state.dragged.value : curve.value;
-  const distances = curve.values.map((/** @type {number} */ value) => Math.abs(value - wanted));
+  const distances = curve.values.map((value) => Math.abs(value - wanted));
   return { example, curve, key, wanted, index: distances.indexOf(Math.min(...distances)) };
 }
 
 /** @param {Scene} scene */
 function whatIf(scene) {
   const { example, curve, key, wanted, index } = position(scene);
+  if (!curve) return answers(example);
+  const actual = Number(example.actual);
   const { width, set } = scene;
   const { values, predictions } = curve;
   const names = Object.keys(MODELS);
-  const all = [example.actual, ...names.flatMap((name) => predictions[name])];
+  const all = [actual, ...names.flatMap((name) => predictions[name])];
   const [low, high] = [Math.min(...all), Math.max(...all)];
   // The handle rides on the axis, and must not cover the lowest mark.
   const y = scaleLinear([low - 0.1 * (high - low), high], [HEIGHT - 46, 32]);
@@ -51,8 +53,8 @@ function whatIf(scene) {
       ${xAxis(x, y, cut(curve.column, 36))}
       <path class="reference" d="M${x(values[index])} 32V${HEIGHT - 46}" /> ${lines}
       ${endLabels(x, y, ends)}
-      <path class="actual" d="M${x(curve.value)} ${y(example.actual) - 6}l6 6-6 6-6-6z" />
-      <text class="direct" x=${x(curve.value) + (isRight ? -10 : 10)} y=${y(example.actual) - 10}
+      <path class="actual" d="M${x(curve.value)} ${y(actual) - 6}l6 6-6 6-6-6z" />
+      <text class="direct" x=${x(curve.value) + (isRight ? -10 : 10)} y=${y(actual) - 10}
         text-anchor=${isRight ? "end" : "start"}>actual</text>
       ${handle({
         label: curve.column,
@@ -66,14 +68,14 @@ function whatIf(scene) {
   );
 }
 
-/** Each model's answer where the handle is. @type {(curve: any, index: number) => unknown} */
+/** Each model's answer where the handle is. @type {(curve: WhatIf, index: number) => unknown} */
 const readings = ({ predictions }, index) =>
   html`<p class="legend readings">${Object.entries(MODELS).map(
     ([key, { name, color }]) =>
       html`<span>${name} <b style="color: ${color}">${amount(predictions[key][index])}</b></span>`,
   )}</p>`;
 
-/** @param {any} example */
+/** @param {WorkedRow} example */
 const answers = ({ actual, predictions }) =>
   html`<table class="list"><thead><tr><th>Actual</th><td>${amount(actual)}</td></tr></thead>
     <tbody>${Object.entries(MODELS).map(
@@ -83,8 +85,7 @@ const answers = ({ actual, predictions }) =>
 
 /** @type {(scene: Scene, chosen: string) => unknown} */
 function columnPicker(scene, chosen) {
-  /** @type {string[]} */
-  const columns = followed(scene).what_if.map((/** @type {any} */ { column }) => column);
+  const columns = followed(scene).what_if.map(({ column }) => column);
   const labels = Object.fromEntries(columns.map((column) => [column, cut(column, 24)]));
   const schema = { title: "Change its", enum: columns, labels };
   return control(schema, chosen, (vary) => scene.set({ vary }));
@@ -96,8 +97,8 @@ export default {
   summary: (scene) => cut(amount(followed(scene).predictions.mlp), 16),
   ready: (result) => result.inspection,
   draw(scene) {
-    const { example, curve, index } = position(scene);
-    return html`${curve ? [readings(curve, index), whatIf(scene)] : answers(example)}
+    const { curve, index } = position(scene);
+    return html`${curve && readings(curve, index)}${whatIf(scene)}
       <div class="beneath">${rowPicker(scene)} ${curve && columnPicker(scene, curve.column)}</div>`;
   },
   caption(scene) {

@@ -1,5 +1,6 @@
 // Step 2: one row, from its cells to its feature vector.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {PreparedCell} from "../../../../types/api.js" */
+/** @import {Scene} from "./shared.js" */
 
 import { html, nothing, svg } from "../../../../vendor/draw.js";
 import { rove } from "../../../kit/access/keyboard.js";
@@ -16,10 +17,10 @@ function fill(value, isFlag) {
   return `color-mix(in srgb, var(--${value < 0 ? "negative" : "positive"}) ${strength}%, var(--paper))`;
 }
 
-/** @type {(cell: any, index: number) => boolean} */
+/** @type {(cell: PreparedCell, index: number) => boolean} */
 const isFlag = (cell, index) => cell.is_category || cell.names[index] === "(gap)";
 
-/** @param {any} cell */
+/** @param {PreparedCell} cell */
 function becomes({ is_category, names, features }) {
   if (is_category) {
     const hot = features.indexOf(1);
@@ -27,18 +28,15 @@ function becomes({ is_category, names, features }) {
   }
   const isGap = features[names.indexOf("(gap)")] === 1;
   if (isGap) return `${number(features[0], 2)}, the median, flagged`;
-  const cycles = names.filter((/** @type {string} */ name) => name !== "(gap)").length - 1;
+  const cycles = names.filter((name) => name !== "(gap)").length - 1;
   return `${number(features[0], 2)}${cycles ? `, and ${cycles} for cycles` : ""}`;
 }
 
 /** @param {Scene} scene */
 const featureCount = (scene) =>
-  followed(scene).cells.reduce(
-    (/** @type {number} */ sum, /** @type {any} */ cell) => sum + cell.features.length,
-    0,
-  );
+  followed(scene).cells.reduce((sum, cell) => sum + cell.features.length, 0);
 
-/** @type {(scene: Scene, cells: any[], chosen: any) => unknown} */
+/** @type {(scene: Scene, cells: PreparedCell[], chosen: PreparedCell) => unknown} */
 function vector(scene, cells, chosen) {
   const [width, total] = [half(scene), Math.max(1, featureCount(scene))];
   const across = Math.max(8, Math.ceil(Math.sqrt((total * width) / (HEIGHT - 24))));
@@ -55,7 +53,7 @@ function vector(scene, cells, chosen) {
       const entry = /** @type {HTMLElement | undefined} */ (list?.children[row]);
       if (list && entry) list.scrollTop = entry.offsetTop - list.clientHeight / 2;
     };
-    const squares = cell.features.map((/** @type {number} */ value, /** @type {number} */ i) => {
+    const squares = cell.features.map((value, i) => {
       const [x, y] = [(place % across) * side, Math.floor(place++ / across) * side];
       return svg`<rect x=${x + 1.5} y=${y + 1.5} width=${side - 3} height=${side - 3} rx="3"
         style="fill: ${fill(value, isFlag(cell, i))}"
@@ -72,7 +70,6 @@ export default {
   summary: (scene) => count(featureCount(scene), "feature"),
   ready: (result) => result.inspection,
   draw(scene) {
-    /** @type {any[]} */
     const cells = followed(scene).cells;
     const chosen =
       cells.find(({ column }) => column === scene.local.column) ?? cells[1] ?? cells[0];
@@ -86,7 +83,7 @@ export default {
         <span>${cell.column}</span><b>${cell.text || "(gap)"}</b><span>→ ${becomes(cell)}</span></button>`;
     });
     const chips = chosen.features.map(
-      (/** @type {number} */ value, /** @type {number} */ i) =>
+      (value, i) =>
         html`<span class="chip">${cut(chosen.names[i], 20)} <b>${number(value, 2)}</b></span>`,
     );
     return html`${pair(

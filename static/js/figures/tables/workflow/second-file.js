@@ -1,14 +1,14 @@
 // A second file to predict: where it is dropped, and the downloads that come of it.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Scene} from "./shared.js" */
 import { html, nothing } from "../../../../vendor/draw.js";
 import { dropZone } from "../../../kit/controls/drop-zone.js";
 import { count } from "../../../kit/core/format.js";
-import { same } from "../../../kit/core/state.js";
+import { same, valueAt } from "../../../kit/core/state.js";
 import { cut, MODELS, noteList } from "./shared.js";
 
 /** Whether the result answers the files and settings that are now chosen. @param {Scene} scene */
 const isCurrent = ({ state, shown }) =>
-  Object.keys(shown).every((key) => same(state[key], shown[key]));
+  Object.entries(shown).every(([key, value]) => same(valueAt(state, key), value));
 
 /** @param {string} text */
 const asFile = (text) => () => new Blob([text], { type: "text/csv" });
@@ -18,6 +18,7 @@ const row = ([key, value]) => html`<tr><th>${cut(key, 24)}</th><td>${cut(value, 
 
 /** @param {Scene} scene */
 function delivery({ result, control, downloadButton }) {
+  if (!result.predictions) return nothing;
   const { csv, full_csv, first_rows, model, rows, notes, warnings } = result.predictions;
   const extras = result.task === "classification" ? "all columns and probabilities" : "all columns";
   return html`<div class="delivery">
@@ -43,5 +44,5 @@ export function secondFile(scene) {
     label: "Drop a second file to predict its rows",
     hint: "The same columns, with or without the target.",
   });
-  return html`${zone} ${scene.result.predictions && isCurrent(scene) ? delivery(scene) : nothing}`;
+  return html`${zone} ${isCurrent(scene) ? delivery(scene) : nothing}`;
 }

@@ -1,5 +1,5 @@
 // What the steps of the table workflow have in common.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {SceneOf} from "../../../kit/core/types.js" */
 
 import { html } from "../../../../vendor/draw.js";
 import { NARROW } from "../../../kit/charts/chart.js";
@@ -8,10 +8,26 @@ import { control } from "../../../kit/controls/controls.js";
 import { number, percent } from "../../../kit/core/format.js";
 
 /**
+ * @typedef {object} View
+ * @property {string} stage The step on show.
+ * @property {number | null} line The line of the file whose row is followed.
+ * @property {string | null} vary The column that the last step varies.
+ * @property {{key: string, value: number} | null} dragged Where that step's handle was left.
+ */
+/** @typedef {SceneOf<"table-evaluation", View>} TableScene */
+/** @typedef {TableScene["result"]} Result */
+/** @typedef {"target" | "metric" | "judged_by" | "look" | "validation" | "inspection"} LatePart */
+
+/**
+ * What a step is given. Parts of a result are null at first, and a step waits for those it reads.
+ * @typedef {TableScene & {result: {[Part in LatePart]: NonNullable<Result[Part]>}}} Scene
+ */
+
+/**
  * @typedef {object} Step
  * @property {string} title
  * @property {(scene: Scene) => string} summary A few words for its tab.
- * @property {(result: any) => unknown} ready Whether the result has come far enough to draw it.
+ * @property {(result: Result) => unknown} ready Whether the result has come far enough to draw it.
  * @property {(scene: Scene) => unknown} draw
  * @property {(scene: Scene) => unknown} caption
  */
@@ -55,7 +71,7 @@ export const isShare = (metric) => metric === "accuracy" || metric === "auc";
 
 /**
  * The scores that decide the verdict. A fold's is null if it has none.
- * @type {(result: any) => {metric: string, scores: Record<string, number>, folds: Record<string, any[]>}}
+ * @param {Scene["result"]} result
  */
 export const deciding = ({ judged_by: metric, all_scores, all_fold_scores }) => ({
   metric,
@@ -103,15 +119,15 @@ export const pair = (scene, left, right) =>
 /** The row that is being followed. @param {Scene} scene */
 export function followed({ result, state }) {
   const { examples } = result.inspection;
-  return examples.find((/** @type {any} */ each) => each.line === state.line) ?? examples[0];
+  return examples.find((each) => each.line === state.line) ?? examples[0];
 }
 
 /** @param {Scene} scene */
 export function rowPicker(scene) {
   const { examples, misses } = scene.result.inspection;
-  const lines = examples.map((/** @type {any} */ each) => each.line);
-  const labels = examples.map((/** @type {any} */ { line, actual }) => {
-    const isMiss = misses.some((/** @type {any} */ miss) => miss.line === line);
+  const lines = examples.map((each) => each.line);
+  const labels = examples.map(({ line, actual }) => {
+    const isMiss = misses.some((miss) => miss.line === line);
     return [line, `Line ${line}: ${cut(amount(actual), 18)}${isMiss ? ", a miss" : ""}`];
   });
   const schema = { title: "Follow the row on", enum: lines, labels: Object.fromEntries(labels) };

@@ -1,4 +1,5 @@
 // Step 3: which rows each fold trains on, and which it is scored on.
+/** @import {Scene} from "./shared.js" */
 import { html, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { NARROW, panel, xAxis } from "../../../kit/charts/chart.js";
 import { count, number } from "../../../kit/core/format.js";
@@ -7,13 +8,13 @@ import { deciding, metricInText, score, spoken } from "./shared.js";
 /** @type {Record<string, string>} */
 const SUMMARIES = { shuffled: "", grouped: ", grouped", time: " in time" };
 
-/** @param {any} result */
+/** @param {Scene["result"]} result */
 function method({ validation: { split, group_column }, task }) {
   if (split === "time") {
     return `Each fold trains on the past and is scored on the stretch that comes next. “Last value”
       repeats the true target of the time before.`;
   }
-  if (split === "grouped")
+  if (split === "grouped" && group_column)
     return `All rows with the same ${spoken(group_column)} are held out together.`;
   return task === "classification"
     ? "The rows are shuffled and dealt out class by class, so every fold has about the same mix."
@@ -33,8 +34,8 @@ export default {
     const bottom = 22 + pitch * train_rows.length;
     const x = scaleLinear([0, result.rows], [2, width - 64]);
     const step = (width - 66) / sample.length;
-    const folds = train_rows.map((/** @type {number} */ trained, /** @type {number} */ fold) => {
-      const marks = sample.map((/** @type {number} */ holder, /** @type {number} */ i) => {
+    const folds = train_rows.map((trained, fold) => {
+      const marks = sample.map((holder, i) => {
         const rest = split === "time" && holder > fold ? "unused" : "trains";
         return svg`<rect class=${holder === fold ? "held" : rest} x=${2 + i * step} y="20"
           width=${step - (width < NARROW ? 0.5 : 2)} height=${pitch - 30} rx="1.5" />`;
