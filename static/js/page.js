@@ -22,6 +22,7 @@ document.addEventListener("click", async (event) => {
   const root = document.querySelector(`[data-id="${anchor.dataset.sets}"]`);
   if (!(root instanceof HTMLElement)) return;
   event.preventDefault();
+  root.dispatchEvent(new Event("linked"));
   (await mount(root))?.followLink(anchor.search);
   root.scrollIntoView({ block: "nearest", behavior: CALM.matches ? "auto" : "smooth" });
 });

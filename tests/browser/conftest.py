@@ -50,13 +50,21 @@ def allowed_errors():
 
 
 @pytest.fixture
-def page(browser, server, device, allowed_errors):
+def asks():
+    """Whether a lesson hides its results until the reader has predicted them."""
+    return False
+
+
+@pytest.fixture
+def page(browser, server, device, allowed_errors, asks):
     """A page on which any console error, or any request to another host, fails the test."""
     context = browser.new_context(
         base_url=server.url,
         permissions=["clipboard-read", "clipboard-write"],
         **device,
     )
+    if not asks:
+        context.add_init_script("try { localStorage['show-answers'] = 'true' } catch {}")
     page, faults = context.new_page(), []
 
     def check_host(request):

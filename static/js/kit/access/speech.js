@@ -23,7 +23,7 @@ export function narrate(root, isBusy) {
   const caption = captions.get(root) ?? {};
   captions.set(root, caption);
   clearTimeout(caption.timer);
-  if (isBusy) return;
+  if (isBusy || root.matches("[data-concealed]")) return;
   const read = () => root.querySelector(".caption")?.textContent?.replace(/\s+/g, " ").trim();
   if (!caption.heard) {
     queueMicrotask(() => {

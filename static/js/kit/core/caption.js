@@ -32,8 +32,15 @@ function words({ definition, description: { claim }, answer, phase, stopped }, s
   return definition.previewCaption?.(scene) ?? withheld("No verdict yet", "The run is under way.");
 }
 
+/** An exercise's verdict is repeated here, beside the controls. @param {Figure} figure */
+const goalBadge = ({ goalVerdict }) =>
+  goalVerdict
+    ? html`<strong class="verdict goal" data-outcome=${goalVerdict.outcome ?? nothing}
+        >${goalVerdict.label}</strong>`
+    : nothing;
+
 /** @type {(figure: Figure, scene?: Scene) => unknown} */
 export const caption = (figure, scene) =>
   html`<p class="caption" ?data-unfinished=${!scene?.isFinished}>
-    ${scene ? words(figure, scene) : nothing}
+    ${goalBadge(figure)} ${scene ? words(figure, scene) : nothing}
   </p>`;

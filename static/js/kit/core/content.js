@@ -1,4 +1,5 @@
-// Bringing a page's content to life: its formulas, and each figure as it nears the viewport.
+// Bringing a page's content to life: its questions, its formulas, and each figure as it nears the viewport.
+import { askQuestions } from "../../lesson/lesson.js";
 import { loadModule } from "./loading.js";
 import { mount } from "./mount.js";
 
@@ -14,6 +15,7 @@ const nearby = new IntersectionObserver(
 
 /** @param {Element} content */
 export async function activate(content) {
+  askQuestions(content);
   for (const root of content.querySelectorAll("[data-figure]")) nearby.observe(root);
   // Present mode may borrow a formula before it is typeset, so they are listed now.
   const formulas = [...content.querySelectorAll(".math")];

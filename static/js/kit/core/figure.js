@@ -26,6 +26,7 @@ export class Figure {
   /** @type {"working" | "ready" | "error"} */ phase = "working";
   /** @type {State} */ local = {};
   /** Which of the frame's own panels are open. @type {State} */ open = {};
+  /** @type {{label: string, outcome?: string} | undefined} */ goalVerdict;
   problem = "";
   stopped = false;
   onScreen = false;

@@ -82,7 +82,9 @@ function controls(figure) {
 /** @param {Figure} figure */
 function tries(figure) {
   const { definition, state, afterReset: start } = figure;
-  const offered = (stagesToCome(figure).length ? [] : (definition.tries ?? [])).filter(({ set }) =>
+  // A suggestion could solve an exercise.
+  const isWithheld = figure.goalVerdict || stagesToCome(figure).length;
+  const offered = (isWithheld ? [] : (definition.tries ?? [])).filter(({ set }) =>
     Object.keys(set).every((path) => figure.allows(path)),
   );
   /** @param {State} next */

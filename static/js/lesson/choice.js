@@ -1,0 +1,33 @@
+// A prediction among a few choices. One press commits.
+/** @import {Kind, Prediction} from "./predictions.js" */
+import { html } from "../../vendor/draw.js";
+
+/** @type {(prediction: Prediction) => Kind} */
+export function choice(prediction) {
+  /** @type {{choices: string[], right: number | null}} */
+  const { choices, right } = prediction.data;
+  const buttons = [...prediction.block.querySelectorAll(".choices > li")].map((item, index) => {
+    const [button, words] = [document.createElement("button"), document.createElement("span")];
+    words.append(...item.childNodes);
+    button.append(words);
+    button.onclick = () => prediction.commit(choices[index]);
+    return item.appendChild(button);
+  });
+  const picked = () => choices.indexOf(prediction.guess);
+  return {
+    accepts: (guess) => choices.some((text) => text === guess),
+    draw() {
+      for (const [index, button] of buttons.entries()) {
+        button.disabled = !prediction.isOpen;
+        button.ariaPressed = String(index === picked());
+        button.toggleAttribute("data-right", !prediction.isOpen && index === right);
+      }
+    },
+    outcome() {
+      if (right === null) return picked() < 0 ? "" : "Now compare your choice with what follows.";
+      if (picked() === right) return "You were right.";
+      return html`${picked() < 0 ? "" : "Not this time."} The answer is
+        ${String.fromCharCode(65 + right)}<span class="unseen">, ${choices[right]}</span>.`;
+    },
+  };
+}
