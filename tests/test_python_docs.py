@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import nbclient
+import nbformat
 import numpy as np
 import pytest
 
@@ -27,6 +29,17 @@ def test_the_python_page(run_page):
     page = run_page("python.md")
     for name in ("model", "again", "mine"):
         assert page[name].score(page["X"], page["y"]) == 1
+    assert page["result"].figure.result == page["result"]
+
+
+@pytest.mark.slow
+def test_the_example_notebook(tmp_path):
+    notebook = nbformat.read(DOCS / "tour.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=tmp_path)
+    text = nbformat.writes(notebook)
+    assert text.count("application/vnd.jupyter.widget-view+json") == 3
+    assert re.search(r"wines that it never saw: (9\d|100)%", text)
+    assert len(text) < 50_000  # with the widgets' state, which nbclient saves
 
 
 def test_the_engine_page(run_page):

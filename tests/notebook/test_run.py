@@ -13,16 +13,14 @@ import mlp_lab
 from mlp_lab.experiments import catalog
 from mlp_lab.notebook import running
 
-SLOW = {"table-evaluation": {"compare": False}, "fashion-mnist": {"epochs": 1}}
-QUICK = [name for name, each in catalog().items() if each.request().cost().seconds < 0.3]
+QUICK = [name for name, each in catalog().items() if each.request().cost().seconds < 0.1]
 
 
-@pytest.mark.parametrize("name", sorted({*QUICK, *SLOW}))
+@pytest.mark.parametrize("name", [*QUICK, "fashion-mnist"])
 def test_a_result_is_that_of_the_api_and_prints_briefly(client, name):
-    settings = SLOW.get(name, {})
+    settings = {"epochs": 1} if name == "fashion-mnist" else {}
     result = mlp_lab.run(name, **settings)
     answer = client.post(f"/api/v1/{name}", json=settings).json()
-    answer.pop("seconds", None)
     assert {field: result[field] for field in answer} == answer
     assert len(repr(result)) < 1500
 

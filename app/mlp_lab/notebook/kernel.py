@@ -6,6 +6,7 @@ slices, and it ends when the browser stops asking.
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs
 from uuid import uuid4
@@ -27,7 +28,7 @@ from mlp_lab.scheduling.live import SLICE_SECONDS as FRAME_SECONDS
 
 from .page import figure_for, page
 from .results import Result
-from .running import as_value_errors, finish, servers_threads
+from .running import run, servers_threads
 from .settings import request_for, settings_of
 
 SLICE_SECONDS = 0.25  # Long enough that the trip to a distant kernel is a small part of the time.
@@ -77,11 +78,10 @@ class Session:
 
     def result(self) -> Result:
         """That of the current settings. It is computed only if the figure has not yet done so."""
-        with as_value_errors():
-            request = request_for(self.experiment, self.settings)
-            if kept := self.kept(self.experiment, request):
+        with suppress(RefusalError):  # `run` explains the refusal.
+            if kept := self.kept(self.experiment, request_for(self.experiment, self.settings)):
                 return kept
-            self.results.append(finish(self.experiment, request))
+        self.results.append(run(self.experiment.name, **self.settings))
         return self.results[-1]
 
     def kept(self, experiment: Experiment, request: Request) -> Result | None:

@@ -1,7 +1,5 @@
 """`mlp_lab.run`: an experiment in this process, with no server."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -9,6 +7,7 @@ from tqdm import tqdm
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.experiment import Experiment, InputError, Request
+from mlp_lab.progress import Progress, advance
 from mlp_lab.runtime.figures import figures
 from mlp_lab.runtime.refusals import RefusalError
 from mlp_lab.runtime.validation import suggestion
@@ -28,14 +27,8 @@ def run(name: str, /, **settings: Any) -> Result:
     A mistake in the name or the settings raises a ValueError.
     """
     experiment = find(name)
-    with as_value_errors():
-        return finish(experiment, request_for(experiment, settings))
-
-
-@contextmanager
-def as_value_errors() -> Iterator[None]:
     try:
-        yield
+        return run_with_bar(experiment, request_for(experiment, settings))
     except RefusalError as error:
         raise ValueError(error.detail) from None
     except InputError as error:
@@ -56,13 +49,11 @@ def servers_threads(request: Request) -> Any:
     return threadpool_limits(most if request.uses_every_core else 1)
 
 
-def finish(experiment: Experiment, request: Request) -> Result:
+def run_with_bar(experiment: Experiment, request: Request) -> Result:
     steps = experiment.steps(request)
     bar = tqdm(desc=experiment.name, total=1, bar_format=BAR, delay=QUIET_SECONDS, miniters=0)
     with bar, servers_threads(request):
-        try:
-            while True:
-                bar.update(next(steps).done - bar.n)
-        except StopIteration as finished:
-            bar.n = 1
-            return Result(experiment.name, request, finished.value)
+        while isinstance(step := advance(steps), Progress):
+            bar.update(step.done - bar.n)
+        bar.n = 1
+    return Result(experiment.name, request, step)

@@ -1,5 +1,6 @@
 """A result's live figure, as a widget. This module alone needs the `notebook` extra."""
 
+from copy import copy
 from typing import Any
 
 from anywidget import AnyWidget
@@ -29,7 +30,7 @@ class LiveFigure(AnyWidget):
     @property
     def result(self) -> Result:
         """The result of `settings`."""
-        return self._session.result()
+        return copy(self._session.result())  # Displaying a copy leaves the original its figure.
 
     def __repr__(self) -> str:
         """A saved notebook shows this where no kernel is running."""

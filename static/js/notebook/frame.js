@@ -30,7 +30,9 @@ async function openFigure(settings) {
 async function openPlayground(settings) {
   const { model } = await transport.run("playground", settings);
   const app = /** @type {Playground} */ (await mount(root));
-  await new Promise((done) => app.run.open({ load: model, past: { history: begin }, done }));
+  const past = { history: begin };
+  const problem = await new Promise((done) => app.run.open({ load: model, past, done }));
+  if (problem) app.warn(`The result's network could not be opened. ${problem}`);
   return () => (app.run.isTrained ? app.body() : { ...app.body(), epochs: 0 });
 }
 

@@ -3,7 +3,7 @@
 import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, ClassVar, Literal, Self, TypedDict
 
 import numpy as np
@@ -26,9 +26,12 @@ class Model(BaseModel):
     )
 
     def __repr__(self) -> str:
-        """A line for each field. A result can hold a million numbers, so values are cut short."""
-        lines = (f"    {name}={Brief().repr(value)},\n" for name, value in self)
-        return f"{type(self).__name__}(\n{''.join(lines)})"
+        """A result can hold a million numbers, so values are cut short."""
+        parts = [f"{name}={Brief().repr(value)}" for name, value in self]
+        inside = ", ".join(parts)
+        if len(inside) > 80:
+            inside = "\n" + "".join(f"    {part},\n" for part in parts)
+        return f"{type(self).__name__}({inside})"
 
     __str__ = __repr__
 
@@ -44,14 +47,14 @@ class Brief(reprlib.Repr):
         return f"{value:.4g}"
 
     def repr_list(self, value: list[Any], level: int) -> str:
-        if len(value) > self.maxlist or any(isinstance(each, Model | list) for each in value):
+        if len(value) > self.maxlist or not all(np.isscalar(each) for each in value):
             return f"<list of {len(value):,}>"
         return super().repr_list(value, level)
 
     def repr_instance(self, value: Any, level: int) -> str:
         if isinstance(value, Verdict):
             return f"<{value.outcome}: {value.reason}>"
-        if isinstance(value, Model):
+        if isinstance(value, BaseModel) or is_dataclass(value):
             return f"<{type(value).__name__}>"
         return super().repr_instance(value, level)
 

@@ -6,6 +6,7 @@ import { control } from "../../kit/controls/controls.js";
 import { forClass } from "../../kit/sharing/class-address.js";
 import { update } from "../../kit/sharing/panels.js";
 import { copy } from "../../kit/sharing/share.js";
+import { IN_NOTEBOOK } from "../../kit/transport/in-notebook.js";
 import { openModel, readPoints, saveModel, saveSafetensors } from "./files.js";
 import { CONTROLS, className } from "./names.js";
 import { swatch } from "./output.js";
@@ -145,7 +146,8 @@ function sharing(app) {
     <button class="action" title="For PyTorch and Python" @click=${() => saveSafetensors(app)}
       >Save as safetensors</button>
     ${filePicker("Open model", ".json,.safetensors,.pt,.pth", (file) => openModel(app, file))}`;
-  return [app.allows("files") ? files : undefined, app.view.hide.length ? undefined : hiding(app)];
+  const offersLink = !app.view.hide.length && !IN_NOTEBOOK;
+  return [app.allows("files") ? files : undefined, offersLink ? hiding(app) : undefined];
 }
 
 /** Each tab's parts. One with nothing left to show is left out. @param {Playground} app */
