@@ -18,11 +18,11 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-# The browser typesets these.
+# The browser typesets these, and names the line of one that it cannot read.
 MATH = {
-    "math_inline": '<span class="math">{}</span>',
-    "math_inline_double": '<span class="math">\\displaystyle {}</span>',
-    "math_block": '<div class="math">{}</div>\n',
+    "math_inline": '<span class="math" data-line="{}">{}</span>',
+    "math_inline_double": '<span class="math" data-line="{}">\\displaystyle {}</span>',
+    "math_block": '<div class="math" data-line="{}">{}</div>\n',
 }
 
 
@@ -48,7 +48,8 @@ def listing(_: Renderer, tokens: Sequence[Token], index: int, *rest: object) -> 
 
 
 def formula(_: Renderer, tokens: Sequence[Token], index: int, *rest: object) -> str:
-    return MATH[tokens[index].type].format(escapeHtml(tokens[index].content.strip()))
+    token = tokens[index]
+    return MATH[token.type].format(token.meta["line"], escapeHtml(token.content.strip()))
 
 
 markdown = (
@@ -77,6 +78,13 @@ class Prose:
     first_line: int = 1
     """The line of the file that the tokens count their own lines from."""
 
+    def __post_init__(self) -> None:
+        for parent in self.tokens:
+            line = parent.meta["line"] = self.first_line + (parent.map or [0])[0]
+            for token in parent.children or []:
+                token.meta["line"] = line
+                line += 1 if "break" in token.type else token.content.count("\n")
+
     @classmethod
     def phrase(cls, text: str, line: int, env: EnvType | None = None) -> Self:
         """Text with no paragraphs, such as a heading or a choice."""
@@ -92,8 +100,4 @@ class Prose:
 
     def inline(self) -> Iterator[tuple[int, Token]]:
         """Each piece of text, link, image and so on, with its line in the file."""
-        for parent in self.tokens:
-            line = self.first_line + (parent.map or [0])[0]
-            for token in parent.children or []:
-                yield line, token
-                line += 1 if "break" in token.type else token.content.count("\n")
+        return ((each.meta["line"], each) for one in self.tokens for each in one.children or [])

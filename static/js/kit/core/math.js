@@ -53,7 +53,15 @@ const overflows = new ResizeObserver((entries) => {
 /** Typeset each `<span class="math">` and `<div class="math">` of the prose. @param {Element[]} formulas */
 export function typesetProse(formulas) {
   for (const element of formulas) {
-    element.innerHTML = markup(element.textContent ?? "", element.tagName === "DIV");
+    const source = element.textContent ?? "";
+    try {
+      element.innerHTML = markup(source, element.tagName === "DIV");
+    } catch (error) {
+      // A lesson's author is told, and the other formulas are still typeset.
+      const cause = /** @type {{rawMessage?: string}} */ (error).rawMessage ?? "It cannot be read";
+      element.className = "mistake";
+      element.textContent = `Line ${element.getAttribute("data-line")}: ${cause}, in ${source}`;
+    }
     if (element.tagName === "DIV") overflows.observe(element);
   }
 }
