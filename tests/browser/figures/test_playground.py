@@ -135,6 +135,7 @@ def test_safetensors_go_out_and_come_in_and_an_unknown_activation_is_asked_for(l
     expect(shown.root.locator(".notice")).to_contain_text("Which activation")
     assert epoch(shown) == 2
     press(shown, "tanh")
+    expect(shown.stage).to_contain_text("25 parameters, loaded")
     assert (epoch(shown), save(shown)["network"]) == (0, model["network"])
     picker.set_input_files(saving.value.path())
     reach(shown, 2)

@@ -128,7 +128,9 @@ export function diagram(app, room, height) {
   };
   /** @param {PointerEvent} event */
   const point = (event) => event.pointerType === "mouse" && app.look({ hover: weightAt(event) });
-  const origin = app.run.isTrained ? "fitted" : handSet(history) ? "set by hand" : "random";
+  const given = handSet(history);
+  const start = given?.checkpoint ? "loaded" : given ? "set by hand" : "random";
+  const origin = app.run.isTrained ? "fitted" : start;
   const steady = [settings, shown, layout.width, layout.tile, app.open.more, app.view];
   const mixed = shown.layer_activations ? "" : `${nameOf(shown.activation)}, `;
   return html`<div class="network" style="width:${room}px">

@@ -25,7 +25,7 @@ export function scores(app) {
   return html`<div class="scores">
     <table ?data-pinned=${Boolean(pinned)}>
       <tr><td></td><th>Training</th><th>Test</th>
-        ${pinned ? html`<th>Pinned training</th><th>Pinned test</th>` : nothing}</tr>
+        ${pinned ? html`<th>Pinned <br>training</th><th>Pinned <br>test</th>` : nothing}</tr>
       ${
         data.classes
           ? html`<tr><th scope="row">Accuracy</th>${cells("accuracy", (share) => percent(share, 1))}</tr>`
