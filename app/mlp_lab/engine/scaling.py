@@ -21,27 +21,30 @@ class Scaler:
 
     @classmethod
     def of(cls, values: Array) -> Self:
-        """From the training examples, shape (examples, columns) or (examples,)."""
+        """From the training examples, shape (examples, columns) or (examples,). NaN is a gap."""
+        counts = np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
+        mean = np.nansum(values, axis=0, dtype=float) / counts
+        offsets = np.nan_to_num(values - mean, copy=False)
         # Squares of 1e200 overflow and those of 1e-200 vanish. A power of two divides exactly.
-        size = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=0, initial=0).astype(float))[1])
-        mean, deviation = values.mean(axis=0, dtype=float), (values / size).std(axis=0) * size
+        size = np.ldexp(0.5, np.frexp(np.abs(offsets).max(axis=0, initial=0))[1])
+        deviation = np.sqrt(np.square(offsets / size).sum(axis=0) / counts) * size
         return cls(mean, np.where(deviation > ROUNDING * np.abs(mean), deviation, 0))
 
     @property
-    def factor(self) -> Array:
-        """1/s. Nothing can be learned from a constant column, so all its values count as 0."""
-        return 1 / np.where(self.deviation > 0, self.deviation, np.inf)
+    def divisor(self) -> Array:
+        """s, or ∞ for a constant column: nothing can be learned from it, so it counts as 0."""
+        return np.where(self.deviation > 0, self.deviation, np.inf)
 
     @property
     def inverse(self) -> "Scaler":
         """Its standardizing is this one's restoring, so folding it in undoes a fold of this one."""
-        return Scaler(-self.mean * self.factor, self.factor)
+        return Scaler(-self.mean / self.divisor, 1 / self.divisor)
 
     def __getitem__(self, columns: list[int]) -> "Scaler":
         return Scaler(self.mean[columns], self.deviation[columns])
 
     def standardized(self, values: Array) -> Array:
-        return (values - self.mean) * self.factor
+        return (values - self.mean) / self.divisor
 
     def restored(self, standardized: Array) -> Array:
         return standardized * self.deviation + self.mean
@@ -49,7 +52,7 @@ class Scaler:
     def fold_into_inputs(self, network: Network) -> None:
         """Make it take raw inputs: W(x − μ)/s + b = (W/s)x + b − (W/s)μ."""
         first = network.dense[0]
-        first.weights[:] *= self.factor
+        first.weights[:] /= self.divisor
         first.bias[:] -= first.weights @ self.mean
 
     def fold_into_outputs(self, network: Network) -> None:

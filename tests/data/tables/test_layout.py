@@ -81,6 +81,16 @@ def test_a_code_page_is_found_and_named(encoding, header, towns):
     assert "not Unicode" in table.report.notes[0]
 
 
+@pytest.mark.parametrize("code_page", ["auto", "cp1250", "cp1251", "cp1252"])
+@pytest.mark.parametrize("amount", ["£{}", "{} £", "¥{}", "€{}"])
+def test_amounts_are_numbers_whichever_code_page_is_taken(amount, code_page):
+    prices = [1200, 950, 2300]
+    text = "name,price\n" + "".join(f"a,{amount.format(price)}\n" for price in prices)
+    table = read_table(text.encode("cp1252"), Corrections(encoding=code_page))
+    assert list(table.frame["price"]) == prices
+    assert table.column("price").unit == amount.strip("{} ")
+
+
 def test_a_chosen_code_page_holds_for_a_second_file_unless_that_is_unicode():
     chosen = Corrections(encoding="mac-roman")
     first = read_table(PLAIN.encode("mac-roman"), chosen)

@@ -18,6 +18,7 @@ from mlp_lab.experiments.forecasting.learners import RIDGES, Rows, fit_ridge
 from mlp_lab.experiments.forecasting.scores import advantage, margin
 from mlp_lab.experiments.forecasting.trading import Ledger, buy_and_hold, positions
 from mlp_lab.experiments.forecasting.walk_forward import EXPERIMENT
+from mlp_lab.progress import finish
 
 SMALL = {"data": "firms", "firms": 6, "months": 156, "epochs": 3}
 
@@ -182,7 +183,7 @@ def test_buy_and_hold_matches_a_case_worked_by_hand():
 
 
 def test_large_networks_pause_often_and_their_forecasts_are_priced(monkeypatch):
-    monkeypatch.setattr("mlp_lab.experiments.forecasting.learners.WORK_AT_ONCE", 5000)
+    monkeypatch.setattr("mlp_lab.experiments.shared.ensembles.WORK_AT_ONCE", 5000)
     request = EXPERIMENT.request(data="firms", firms=40, epochs=0, refit_every=999, include=[])
     assert len(list(EXPERIMENT.steps(request))) > 40 * 120 / 256
     learner = EXPERIMENT.request(hidden=[1500] * 4, ensemble=1, epochs=1).learner()
@@ -201,7 +202,7 @@ def test_ridge_matches_scikit_learn():
     y = 0.3 * x[:, :1] + random.standard_normal((120, 1))
     tried = [Ridge(80 * each, fit_intercept=False).fit(x[:80], y[:80]) for each in RIDGES]
     best = max(tried, key=lambda model: model.score(x[80:], y[80:]))
-    found = fit_ridge(Rows(x[:80], y[:80]), Rows(x[80:], y[80:]))
+    found = finish(fit_ridge(Rows(x[:80], y[:80]), Rows(x[80:], y[80:])))
     np.testing.assert_allclose(found, best.coef_.ravel())
 
 

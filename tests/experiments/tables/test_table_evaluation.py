@@ -12,6 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit
 
 from mlp_lab.experiments.contract.experiment import InputError
 from mlp_lab.experiments.contract.uploads import Upload
+from mlp_lab.experiments.shared.ridge import ridge_weights
 from mlp_lab.experiments.tables import baselines, cross_validation, fitting, ridge, verdict
 from mlp_lab.experiments.tables.features import GAP, Predictor, Preparation
 from mlp_lab.experiments.tables.results import TableEvaluationResult
@@ -59,10 +60,9 @@ def test_ridge_and_its_leave_one_out_agree_with_scikit_learn(features, monkeypat
     oracle = RidgeCV(ridge.RIDGE_PENALTIES, store_cv_results=True).fit(x, y)
     errors = oracle.cv_results_.mean(axis=0)
     np.testing.assert_allclose(ridge.leave_one_out(x, y), errors, rtol=1e-6)
-    monkeypatch.setattr(ridge, "CELLS_AT_ONCE", 100)
-    z = y - y.mean()
-    predict = finish(ridge.solved(x, z, np.asarray, 3.0))
-    np.testing.assert_allclose(predict(x + 1), Ridge(3).fit(x, z).predict(x + 1), rtol=1e-6)
+    monkeypatch.setattr("mlp_lab.experiments.shared.ridge.CELLS_AT_ONCE", 100)
+    found = finish(ridge_weights(x, y - y.mean(), [3, 30], lambda rows: rows - x.mean(axis=0)))
+    np.testing.assert_allclose(found, [Ridge(each).fit(x, y).coef_ for each in (3, 30)], rtol=1e-6)
 
 
 @given(st.lists(st.integers(0, 4), min_size=10, max_size=60), st.integers(2, 5))
@@ -208,7 +208,7 @@ def test_the_shipped_table_never_predicts_a_file():
 
 def test_thousands_of_categories_make_few_features():
     many = Predictor("c", np.arange(20_000) % 5000, tuple(map(str, range(5000))))
-    assert Preparation([many], np.arange(20_000), standardize=True).width == 40
+    assert Preparation([many], np.arange(20_000), standardize=True).feature_count == 40
 
 
 def test_a_blow_up_is_a_result():

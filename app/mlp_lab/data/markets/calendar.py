@@ -7,8 +7,9 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 
 from ..tables import Table, UnreadableError
+from ..tables.calendar import DateSource
+from ..tables.headings import named
 from ..tables.table import quoted
-from .headings import named
 
 PERIOD = "(.* )?(date|period|time|t|step|year|quarter|month|week|day)( .*)?"
 YEARS = (1700, 2199)
@@ -57,17 +58,9 @@ def from_parts(table: Table, year: str, numbers: list[str]) -> Calendar:
     month = counting(table, named("month|mo", numbers), 1, 12)
     quarter = None if month else counting(table, named("quarter|qtr", numbers), 1, 4)
     day = counting(table, named("day", numbers), 1, 31) if month else None
-
-    def elapsed(name: str | None, first: int = 1) -> Array:
-        return table.frame[name].to_numpy(float) - first if name else np.zeros(len(table.frame))
-
-    months = 12 * elapsed(year, 1970) + 3 * elapsed(quarter) + elapsed(month)
-    is_known = np.isfinite(months + elapsed(day))
-    starts = np.nan_to_num(months).astype("datetime64[M]")
-    dates = starts + np.nan_to_num(elapsed(day)).astype("timedelta64[D]")
-    is_known &= dates.astype("datetime64[M]") == starts  # There is no 30 February.
-    dates = np.where(is_known, dates, np.datetime64("NaT", "D")).astype("datetime64[s]")
-    return Calendar([name for name in (year, quarter, month, day) if name], dates)
+    found = {"year": year, "quarter": quarter, "month": month, "day": day}
+    source = DateSource({part: name for part, name in found.items() if name})
+    return Calendar(source.columns, source.read(table.frame).astype("datetime64[s]"))
 
 
 def with_times(table: Table, calendar: Calendar, numbers: list[str]) -> Calendar:

@@ -9,11 +9,11 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.progress import Progress, Running
 
 from ..tables import UnreadableError
+from ..tables.headings import listed, mentioning
 from ..tables.table import Described, quoted
-from .headings import mentioning
 from .layout import LARGEST, Layout, assign, lay_out
 from .panel import DAY, WARM_UP, Panel, jumps, periods_per_year, previous_close
-from .roles import ColumnRole, Role, Roles, Values, listed
+from .roles import ColumnRole, Role, Roles, Values
 from .shapes import WILDEST_VOLATILITY, opening, typical_size
 
 Unit: TypeAlias = Literal["percent", "fraction"]
@@ -57,7 +57,7 @@ def panel_of(
     returns, names = returns.clip(-LARGEST, LARGEST), roles.having("characteristic")
     panel = Panel(layout.dates, layout.assets, returns, layout.characteristics, names)
     if unused := roles.having("ignored"):
-        notes.append(f"Not used: {listed(unused)}.")
+        notes.append(f"Not used: {listed(unused, 'and')}.")
     columns = roles.in_order()
     return panel, PanelReading(
         layout="wide" if keys.assets is None else "long",

@@ -8,11 +8,11 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.progress import Progress, Running
 
 from ..tables import Table, UnreadableError
+from ..tables.headings import listed, named
 from ..tables.table import quoted
 from .calendar import PERIOD, Calendar, calendar_of
-from .headings import named
 from .panel import periods_per_year
-from .roles import Roles, Values, listed, question
+from .roles import Roles, Values, question
 from .shapes import FEWEST_VALUES, Shape, opening, shape_of
 from .traded import RETURN, Numbers, assign_numbers
 
@@ -79,7 +79,7 @@ def keys_of(roles: Roles) -> Keys:
     calendar = calendar_of(table, allowed)
     if unused := [name for name in chosen if name not in calendar.columns]:
         raise question(
-            f"The dates are in {listed(calendar.columns)}, so what is {quoted(unused[0])}?"
+            f"The dates are in {listed(calendar.columns, 'and')}, so what is {quoted(unused[0])}?"
         )
     roles.decide(calendar.columns, "date", "says when each row is")
     if not roles.having("asset"):

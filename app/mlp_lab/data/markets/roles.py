@@ -52,11 +52,5 @@ class Roles:
         return {name: self.decided[name] for name in self.table.frame if name in self.decided}
 
 
-def listed(names: list[str], joint: str = "and") -> str:
-    """“A”, “B” and “C”, or the first few of many."""
-    *first, last = [*map(quoted, names[:6]), *([f"{len(names) - 6:,} more"] if names[6:] else [])]
-    return f"{', '.join(first)} {joint} {last}" if first else last
-
-
 def question(text: str) -> UnreadableError:
     return UnreadableError(f"{text} Answer in `roles`.")

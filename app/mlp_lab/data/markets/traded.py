@@ -8,10 +8,10 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 from mlp_lab.progress import Running
 
+from ..tables.headings import listed, mentioning, named
 from ..tables.table import quoted
-from .headings import mentioning, named
 from .quotes import closing_price, is_change_of, logarithm, quotes
-from .roles import Roles, Values, listed, question
+from .roles import Roles, Values, question
 from .shapes import Shape, opening, reversion, typical_size
 
 RETURN = "(log |excess |total |daily |weekly |monthly )?(returns?|ret)( pct| percent)?"
@@ -168,7 +168,7 @@ def one_price_each(numbers: Numbers, chosen: list[str]) -> Running[list[str]]:
         close = kept[0] if kept else closing_price({name: prices[name] for name in quote})
         if close is None:
             raise question(
-                f"{listed(quote)} move as one, like prices of the same asset. "
+                f"{listed(quote, 'and')} move as one, like prices of the same asset. "
                 "Which is its closing price?"
             )
         others = [name for name in quote if name not in (close, *kept)]

@@ -14,7 +14,12 @@ NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {
     ord("−"): ord("-"),
     ord("–"): ord("-"),
 }
-CURRENCY = re.compile(r"(?:US|R|C|A)?\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|kr\.?|zł")
+# Code pages give one byte to different letters, and a file of amounts may fit several equally well.
+# So the £, ¥ and € of Windows-1252 can arrive as these letters of Windows-1250 or Windows-1251.
+SIGN_OF_LETTER = {"Ł": "£", "Ј": "£", "Ą": "¥", "Ґ": "¥", "Ђ": "€"}
+CURRENCY = re.compile(
+    rf"(?:US|R|C|A)?\$|[€£¥₹₩₽₺{''.join(SIGN_OF_LETTER)}]|USD|EUR|GBP|CHF|JPY|kr\.?|zł"
+)
 UNIT = re.compile(f"{CURRENCY.pattern}|%")
 UNIT_AT_AN_END = re.compile(rf"^([-+(]?)\s*(?:{UNIT.pattern})\s*|\s*(?:{UNIT.pattern})(\)?)$")
 MULTIPLE = re.compile(r"(.*\d) ?(k|K|M|B|bn)")

@@ -17,6 +17,7 @@ from .cells import CURRENCY, DASHES, MULTIPLE, date_parts, is_number
 from .dates import NO_DATE, Dates, numbered_dates, stamps_of, written_dates
 from .decimal_marks import ColumnMark, FileMark, column_mark_of
 from .gaps import marker_is_value
+from .headings import has_word
 from .kinds import is_zero_padded, mostly, numbers_identify, text_is_no_category
 from .numbers import percent_scale, units_of, values_of
 from .raw_column import RawColumn
@@ -127,7 +128,7 @@ class ColumnReader:
         if self.has_numbers:
             readable = ~np.isnan(self.numbers)
             if mostly(raw, readable | self.nones) and readable.any():
-                if self.numbered_dates and not raw.is_called("id"):
+                if self.numbered_dates and not has_word(raw.name, "id"):
                     return "date", ""
                 why = numbers_identify(raw, self.numbers, self.context.has_company)
                 if not why and is_zero_padded(raw):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mlp_lab.engine.arrays import Array
 
 from .cells import MONTH, date_parts, seconds_of
+from .headings import has_word
 from .raw_column import RawColumn
 from .table import DateOrder
 
@@ -122,9 +123,11 @@ def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None
     # "Sales to date" has the word too, but a calendar goes in even steps or keeps to recent years.
     steps = np.diff(np.unique(numbers[known]))
     is_even = len(steps) > 1 and 2 * np.unique_counts(steps).counts.max() > len(steps)
-    is_dated = raw.is_called(*DATE_WORDS) and (is_even or RECENT[0] <= low <= high <= RECENT[1])
+    is_dated = has_word(raw.name, *DATE_WORDS) and (
+        is_even or RECENT[0] <= low <= high <= RECENT[1]
+    )
     is_named = insist or is_dated or raw.name.lower() in DATE_WORDS
-    is_hinted = is_named or raw.is_unnamed or raw.is_called(*PERIOD_WORDS)
+    is_hinted = is_named or raw.is_unnamed or has_word(raw.name, *PERIOD_WORDS)
     for format_, scale, why, is_plausible in [
         ("%Y%m%d", 10_000, "year, month and day", is_hinted or known.sum() >= 6),
         ("%Y%m", 100, "year and month", is_hinted or known.sum() >= 24),
@@ -134,7 +137,7 @@ def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None
             values = parsed(np.nan_to_num(numbers).astype(int).astype(str), [format_])
             if not np.isnat(values[known]).any():
                 return Dates(values, f"dates, as {why}")
-    is_timed = is_named or raw.name.lower() == "time" or raw.is_called("timestamp", "datetime")
+    is_timed = is_named or raw.name.lower() == "time" or has_word(raw.name, "timestamp", "datetime")
     for start, unit, least, most, why, is_plausible in [
         ("1899-12-30", 86_400, 10_000, 80_000, "a spreadsheet's day numbers", is_named),
         ("1970-01-01", 1, 3e8, 4e9, "seconds since 1970", is_timed),

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from mlp_lab.engine.arrays import Array
 
+from .headings import has_word, names_an_id
 from .raw_column import RawColumn
 
-ID_WORDS = ("id", "pid", "uid", "uuid", "guid", "identifier")
 COUNTER_WORDS = ("order", "index", "row", "no", "nr", "number", "key", "serial", "unnamed", "#")
 TEXT_WORDS = ("comment", "comments", "note", "notes", "remark", "remarks", "description", "text")
 ENOUGH_ROWS = 20  # With fewer, any column may differ in every row.
@@ -30,9 +30,9 @@ def numbers_identify(raw: RawColumn, values: Array, has_company: bool) -> str | 
     rows = rows[~np.isnan(rows)]
     if len(rows) < 2 or (rows % 1 != 0).any():
         return None
-    if raw.is_called(*ID_WORDS) and len(raw.cells) > len(rows) / 2:
+    if names_an_id(raw.name) and len(raw.cells) > len(rows) / 2:
         return "an identifier"
-    is_hinted = raw.is_called(*COUNTER_WORDS) or (raw.is_unnamed and has_company)
+    is_hinted = has_word(raw.name, *COUNTER_WORDS) or (raw.is_unnamed and has_company)
     starts_a_count = rows.min() in (0, 1)
     is_complete = len(np.unique(rows)) == len(rows) == np.ptp(rows) + 1
     is_in_order = (np.diff(rows) == 1).all()
@@ -55,9 +55,9 @@ def text_is_no_category(raw: RawColumn) -> str | None:
     variety = len(raw.cells) / raw.filled
     is_wordy = np.mean([cell.count(" ") for cell in raw.sample]) >= 3
     is_long = raw.filled >= ENOUGH_ROWS
-    if is_wordy and (raw.is_called(*TEXT_WORDS) or (is_long and variety > 0.5)):
+    if is_wordy and (has_word(raw.name, *TEXT_WORDS) or (is_long and variety > 0.5)):
         return "free text"
-    if raw.is_called(*ID_WORDS) and variety > 0.5:
+    if names_an_id(raw.name) and variety > 0.5:
         return "an identifier"
     if is_long and variety > 0.9:
         return "an identifier: nearly every row has its own"

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlp_lab.engine.arrays import Array
 
-from .cells import LARGEST_NUMBER, OTHER_MARK, UNIT, number
+from .cells import LARGEST_NUMBER, OTHER_MARK, SIGN_OF_LETTER, UNIT, number
 from .raw_column import RawColumn
 from .table import DecimalMark
 
@@ -35,7 +35,7 @@ def units_of(raw: RawColumn, values: Array) -> list[str]:
     if ":" in text:
         return ["seconds"]
     signs = UNIT.findall(text.translate(str.maketrans("", "", "0123456789,- ")))
-    return [unit for unit, _ in Counter(signs).most_common()]
+    return [SIGN_OF_LETTER.get(unit, unit) for unit, _ in Counter(signs).most_common()]
 
 
 def percent_scale(bare: Array, percents: Array) -> float:

@@ -1,6 +1,5 @@
 """A column as it was written. Each different cell is held, and later read, only once."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -69,11 +68,6 @@ class RawColumn:
     def among(self, texts: Collection[str]) -> NDArray[np.bool_]:
         """For each of `cells`, whether it is one of these."""
         return np.fromiter(map(texts.__contains__, self.cells), bool, len(self.cells))
-
-    def is_called(self, *words: str) -> bool:
-        """Whether its name has one of these words: PassengerId and user_id both have `id`."""
-        parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", self.name)
-        return any(part.lower() in words for part in parts)
 
     def spread(self, values: NDArray[Any], gap: Any) -> NDArray[Any]:
         """From a value for each different cell to a value for each row."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlp_lab.engine.activations import ACTIVATIONS
 from mlp_lab.engine.arrays import Array
-from mlp_lab.engine.epochs import each_epoch
+from mlp_lab.engine.epochs import each_epoch, train
 from mlp_lab.engine.network import Network
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.engine.training import Recipe, Run
 from mlp_lab.progress import Progress, Running
 
@@ -15,7 +16,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields
 from .examples import ForecastExamples
-from .learners import Ensemble, Scaler, outputs
+from .learners import ForecastEnsemble, outputs, scaled
 from .markets import FIRST_WINDOW, FirmsRequest, Interaction, handling
 from .windows import single_split
 
@@ -32,8 +33,8 @@ class CalibrationRequest(FirmsRequest):
     width: Annotated[int, fields.slider("Hidden units", 1, 256, log=True, limits=(1, 1024))] = 64
     epochs: Annotated[int, fields.slider("Epochs", 2, 1000, log=True, limits=(1, 100_000))] = 200
 
-    def learner(self) -> Ensemble:
-        return Ensemble(self, [self.width], 1, self.epochs)
+    def learner(self) -> ForecastEnsemble:
+        return ForecastEnsemble(self, [self.width], 1, self.epochs)
 
     def cost(self) -> cost.Cost:
         rows, cells = self.firms * FIRST_WINDOW, self.firms * self.months
@@ -87,10 +88,10 @@ def run(request: CalibrationRequest) -> Running[CalibrationResult]:
     """Forecast the chance that a made-up firm rises, then recalibrate it on held-out months."""
     examples = ForecastExamples.of(request.made_up(request.seed))
     split, learner = single_split(examples, FIRST_WINDOW), request.learner()
-    inputs = Scaler.fit(examples.inputs[split.train])(examples.inputs)
+    inputs = scaled(Scaler.of(examples.inputs[split.train]), examples.inputs)
     rose = (examples.actual > 0).astype(np.float32)
     base_brier = float(np.mean((rose[split.train].mean() - rose[split.test]) ** 2))
-    state = learner.start(request.feature_count)
+    state = learner.start_at_the_mean(request.feature_count)
     snapshots: list[CalibrationAtEpoch] = []
 
     def snapshot() -> CalibrationAtEpoch:
@@ -133,15 +134,13 @@ def run(request: CalibrationRequest) -> Running[CalibrationResult]:
 
 def platt(logits: Array, outcomes: Array) -> tuple[float, float]:
     """Platt scaling: a network of one weight and one bias, which corrects the logits."""
-    center, spread = logits.mean(), max(logits.std(), 1e-9)
+    scaler = Scaler.of(logits[:, None])
     state = Run.start(Network.by_hand([([[0]], [0], "identity")]), "momentum")
     recipe = Recipe("binary_cross_entropy", "momentum", 2, batch_size=len(logits))
-    for _ in each_epoch(
-        state, recipe, (logits[:, None] - center) / spread, outcomes[:, None], PLATT_STEPS
-    ):
-        pass
-    weight, bias = state.network.parameters
-    return float(weight / spread), float(bias - weight * center / spread)
+    train(state, recipe, scaler.standardized(logits[:, None]), outcomes[:, None], PLATT_STEPS)
+    scaler.fold_into_inputs(state.network)
+    slope, intercept = state.network.parameters.tolist()
+    return slope, intercept
 
 
 def reliability(probabilities: Array, outcomes: Array) -> Reliability:

@@ -14,7 +14,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields, words
 from .examples import FEATURES, ForecastExamples
-from .learners import Ensemble
+from .learners import ForecastEnsemble
 from .markets import FIRST_WINDOW, Firms, FirmsRequest, handling
 from .procedure import WindowFit, fit
 from .scores import percent, r_squared
@@ -36,8 +36,8 @@ class CapacityRequest(FirmsRequest):
     """One network is trained for each, on the first ten years."""
     epochs: fields.Epochs = 60
 
-    def learner(self, width: int) -> Ensemble:
-        return Ensemble(self, [width], 1, self.epochs, patience=self.epochs + 1)
+    def learner(self, width: int) -> ForecastEnsemble:
+        return ForecastEnsemble(self, [width], 1, self.epochs, patience=self.epochs + 1)
 
     def cost(self) -> cost.Cost:
         total = handling(self.firms * self.months, self.feature_count, "firms or months")
@@ -166,7 +166,7 @@ EXPERIMENT = Experiment(
     CapacityRequest,
     CapacityResult,
     run,
-    engine=[fit, Ensemble.fit, r_squared],
+    engine=[fit, ForecastEnsemble.fit, r_squared],
     figures={"capacity": "Would a bigger network forecast better?"},
     claim="The widest network fits the past better than a narrower one, and forecasts worse.",
     examples={"Pure noise": {"interaction": 0, "widths": [1, 16, 256]}},

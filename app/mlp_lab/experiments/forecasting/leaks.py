@@ -13,7 +13,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, Model, Training, Verdict
 from ..shared import fields
 from .examples import FEATURES, ForecastExamples, trailing_mean
-from .learners import Ensemble
+from .learners import ForecastEnsemble
 from .markets import (
     FIRST_WINDOW,
     CostInBasisPoints,
@@ -52,9 +52,11 @@ class LeaksRequest(FirmsRequest):
     """How many networks `best_of_many` picks from."""
     cost_bps: CostInBasisPoints = 20
 
-    def learner(self, seed: int = 0) -> Ensemble:
+    def learner(self, seed: int = 0) -> ForecastEnsemble:
         settings = self.model_copy(update={"seed": seed})
-        return Ensemble(settings, [32], members=3, epochs=20, patience=3, may_stay_untrained=False)
+        return ForecastEnsemble(
+            settings, [32], members=3, epochs=20, patience=3, may_stay_untrained=False
+        )
 
     def world_seeds(self) -> list[int]:
         return [(100 * self.seed + world) % 2**53 for world in range(self.worlds)]

@@ -1,52 +1,32 @@
 """The ridge regression and the MLP. Both learn from one set of rows, and choose on another."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
-from mlp_lab.engine.epochs import train_epoch_in_parts
-from mlp_lab.engine.least_squares import least_squares
 from mlp_lab.engine.losses import LossName, mse
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.engine.stacks import member
 from mlp_lab.engine.training import Recipe, Run
 from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
-from ..shared import ensembles
-from ..shared.training import TrainingSettings
+from ..shared.ensembles import Ensemble
+from ..shared.ridge import ridge_weights
 
 CLIP = 5  # standard deviations
 RIDGES = np.logspace(-4, 4, 17)  # for each training row
 STEPS_PER_EPOCH, BATCH_SIZES = 16, (16, 1024)
 ROWS_AT_ONCE, ROWS_IN_A_BLOCK = 4096, 256
-WORK_AT_ONCE = 2**30  # parameters × rows between two pauses, which is about a tenth of a second
 
 
-@dataclass(frozen=True, slots=True)
-class Scaler:
-    center: Array
-    spread: Array
-
-    @classmethod
-    def fit(cls, values: Array) -> "Scaler":
-        counts = np.maximum(np.isfinite(values).sum(axis=0), 1)
-        center = np.nansum(values, axis=0) / counts
-        spread = np.sqrt(np.nansum((values - center) ** 2, axis=0) / counts)
-        return cls(center, np.where(spread > 1e-12 * np.abs(center), spread, 0))
-
-    def __call__(self, values: Array) -> Array:
-        """Standardized and clipped. A gap, or a column that never varied, counts as average."""
-        scaled = (values - self.center) / np.where(self.spread > 0, self.spread, np.inf)
-        return np.nan_to_num(scaled.clip(-CLIP, CLIP)).astype(np.float32)
-
-    def undo(self, scaled: Array) -> Array:
-        return self.center + self.spread * scaled
+def scaled(scaler: Scaler, values: Array) -> Array:
+    """Standardized and clipped. A gap counts as average."""
+    return np.nan_to_num(scaler.standardized(values).clip(-CLIP, CLIP)).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,43 +35,27 @@ class Rows:
     targets: Array  # (rows, 1)
 
 
-def fit_ridge(training: Rows, validation: Rows) -> Array:
+def fit_ridge(training: Rows, validation: Rows) -> Running[Array]:
     """The weights, shape (features,), of the penalty that does best on the validation rows."""
-    ridges = (RIDGES * len(training.inputs)).tolist()
-    weights = least_squares(training.inputs, training.targets.astype(np.float64), ridges)
-    return weights[mse(validation.inputs @ weights.mT, validation.targets).argmin(), 0]
+    penalties = RIDGES * len(training.inputs)
+    weights = yield from ridge_weights(training.inputs, training.targets[:, 0], penalties)
+    return weights[mse(validation.inputs @ weights[..., None], validation.targets).argmin()]
 
 
-@dataclass(frozen=True, slots=True)
-class Ensemble:
-    """Networks that differ in their random start, trained as one stack."""
+@dataclass(frozen=True)
+class ForecastEnsemble(Ensemble):
+    """Each member keeps the epoch that did best on the validation rows."""
 
-    settings: TrainingSettings
-    hidden: Sequence[int]
-    members: int
-    epochs: int
     patience: int = 5
     may_stay_untrained: bool = True  # if no epoch beats its start on the validation rows
 
-    def architecture(self, features: int) -> Architecture:
-        return self.settings.mlp(features, self.hidden, 1)
-
-    def start(self, features: int) -> Run:
-        random, architecture = (
-            np.random.default_rng((self.settings.seed, 1)),
-            self.architecture(features),
-        )
-        run = ensembles.start(self.settings, architecture, self.members, random)
-        # Each starts by forecasting the mean, so early stopping can decide that it found nothing.
+    def start_at_the_mean(self, features: int) -> Run:
+        """Every forecast starts as the mean, so early stopping can decide that it found nothing."""
+        run = self.start(features, 1, np.random.default_rng((self.settings.seed, 1)))
         last = run.network.dense[-1]
         last.weights[:] = last.bias[:] = 0
         # A network trains a quarter faster by itself than as a stack of one.
         return run if self.members > 1 else self.settings.start(member(run.network, 0))
-
-    @property
-    def rows_at_once(self) -> int:
-        """How many rows these networks may work on without a pause."""
-        return WORK_AT_ONCE // (self.members * self.architecture(1).parameter_count)
 
     @property
     def largest_batch(self) -> int:
@@ -111,27 +75,23 @@ class Ensemble:
 
     def fit(self, training: Rows, validation: Rows) -> Running[tuple[Run, EarlyStopping]]:
         """Train until no member improves on the validation rows."""
-        run, recipe = self.start(training.inputs.shape[1]), self.recipe(len(training.inputs))
+        run = self.start_at_the_mean(training.inputs.shape[1])
         stopping = EarlyStopping(run.network, self.patience)
-        steps = int(np.clip(self.rows_at_once // recipe.batch_size, 1, ensembles.STEPS_AT_ONCE))
 
-        def should_stop(done: float) -> Running[bool]:
+        def should_stop() -> Running[bool]:
             parts = []
             for piece in self.pieces(len(validation.inputs)):
                 parts.append(outputs(run.network, validation.inputs[piece]))
-                yield Progress(done)
+                yield Progress()
             errors = np.hstack(parts) - validation.targets.T
             with np.errstate(over="ignore"):
                 losses = (errors**2).mean(axis=1).reshape(run.network.stack_shape)
             return stopping.should_stop(run.network, run.epoch, losses)
 
         if self.may_stay_untrained:
-            yield from should_stop(0)
-        for epoch in range(self.epochs):
-            for _ in train_epoch_in_parts(run, recipe, training.inputs, training.targets, steps):
-                yield Progress(epoch / self.epochs)
-            if run.diverged or (yield from should_stop(epoch / self.epochs)):
-                break
+            yield from should_stop()
+        recipe = self.recipe(len(training.inputs))
+        yield from self.train(run, recipe, training.inputs, training.targets, should_stop)
         return run, stopping
 
     def cost(self, features: int, rows: int, lower: str, forecasts: int = 0) -> cost.Cost:

@@ -8,12 +8,13 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.early_stopping import EarlyStopping
 from mlp_lab.engine.network import Network
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.engine.training import Run
 from mlp_lab.progress import Progress, Running, part
 
 from ..contract.experiment import Training
 from .examples import ForecastExamples
-from .learners import Ensemble, Rows, Scaler, fit_ridge, outputs_in_blocks
+from .learners import ForecastEnsemble, Rows, fit_ridge, outputs_in_blocks, scaled
 from .windows import WindowRows
 
 
@@ -28,12 +29,16 @@ class WindowFit:
     stopping: EarlyStopping
 
     def linear(self, inputs: Array) -> Array:
-        return self.return_scaler.undo((self.input_scaler(inputs) * self.ridge).sum(axis=1))
+        return self.return_scaler.restored(
+            (scaled(self.input_scaler, inputs) * self.ridge).sum(axis=1)
+        )
 
     def members(self, inputs: Array, network: Network | None = None) -> Array:
         """Forecasts of shape (members, rows), by default from each member's best epoch."""
-        scaled = outputs_in_blocks(network or self.stopping.best, self.input_scaler(inputs))
-        return self.return_scaler.undo(scaled.astype(np.float64))
+        outputs = outputs_in_blocks(
+            network or self.stopping.best, scaled(self.input_scaler, inputs)
+        )
+        return self.return_scaler.restored(outputs.astype(np.float64))
 
     @property
     def diverged_at(self) -> int | None:
@@ -41,18 +46,25 @@ class WindowFit:
 
 
 def fit(
-    examples: ForecastExamples, split: WindowRows, ensemble: Ensemble, scale_on: Array | None = None
+    examples: ForecastExamples,
+    split: WindowRows,
+    ensemble: ForecastEnsemble,
+    scale_on: Array | None = None,
 ) -> Running[WindowFit]:
     """Fit both learners. Only a deliberate leak gives `scale_on` other rows than the training's."""
     scale_on = split.train if scale_on is None else scale_on
-    scale_inputs = Scaler.fit(examples.inputs[scale_on])
-    scale_returns = Scaler.fit(examples.actual[scale_on])
+    input_scaler = Scaler.of(examples.inputs[scale_on])
+    return_scaler = Scaler.of(examples.actual[scale_on])
     training, validation = (
-        Rows(scale_inputs(examples.inputs[rows]), scale_returns(examples.actual[rows, None]))
+        Rows(
+            scaled(input_scaler, examples.inputs[rows]),
+            scaled(return_scaler, examples.actual[rows, None]),
+        )
         for rows in (split.train, split.validation)
     )
     run, stopping = yield from ensemble.fit(training, validation)
-    return WindowFit(scale_inputs, scale_returns, fit_ridge(training, validation), run, stopping)
+    ridge = yield from part(fit_ridge(training, validation), 1, 1)
+    return WindowFit(input_scaler, return_scaler, ridge, run, stopping)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +76,7 @@ class Forecasts:
     fits: list[WindowFit]
 
     @classmethod
-    def none_yet(cls, examples: ForecastExamples, ensemble: Ensemble) -> "Forecasts":
+    def none_yet(cls, examples: ForecastExamples, ensemble: ForecastEnsemble) -> "Forecasts":
         count = len(examples.date)
         return cls(np.full(count, np.nan), np.full((ensemble.members, count), np.nan), [])
 
@@ -80,7 +92,7 @@ class Forecasts:
 def walk_forward(
     examples: ForecastExamples,
     splits: Sequence[WindowRows],
-    ensemble: Ensemble,
+    ensemble: ForecastEnsemble,
     scale_on: Array | None = None,
     into: Forecasts | None = None,
 ) -> Running[Forecasts]:

@@ -18,7 +18,7 @@ from ..contract.uploads import read_upload
 from ..shared import fields
 from . import procedure
 from .examples import FEATURES, ForecastExamples
-from .learners import Ensemble
+from .learners import ForecastEnsemble
 from .markets import FIRST_WINDOW, CostInBasisPoints, FirmsRequest, Interaction, handling
 from .report import ExampleRows, Forecast, ForecastReport, Study
 from .scores import advantage, margin
@@ -62,8 +62,8 @@ class WalkForwardRequest(FileRequest, FirmsRequest):
     def hidden_layers(self) -> int:
         return len(self.hidden)
 
-    def learner(self) -> Ensemble:
-        return Ensemble(self, self.hidden, self.ensemble, self.epochs)
+    def learner(self) -> ForecastEnsemble:
+        return ForecastEnsemble(self, self.hidden, self.ensemble, self.epochs)
 
     def first_window(self, dates: int, per_year: float) -> int:
         usual = max(FIRST_WINDOW, round(2 * per_year))
@@ -200,7 +200,7 @@ EXPERIMENT = Experiment(
     engine=[
         procedure.walk_forward,
         procedure.fit,
-        Ensemble.fit,
+        ForecastEnsemble.fit,
         advantage,
         margin,
         positions,

@@ -16,10 +16,12 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.engine.losses import LossName, softmax
 from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
+from mlp_lab.engine.scaling import Scaler
 
 from ..contract.experiment import Model
 
 SQUARE = np.array([[-EXTENT] * 2, [EXTENT] * 2])
+LEAST_SPREAD = 1e-30  # Weights for a column that varies less would overflow.
 
 
 class PlanePoints(Model):
@@ -54,7 +56,8 @@ class Plane:
 
     @classmethod
     def of_points(cls, inputs: Array, labels: Array, test_share: float, random: Generator) -> Self:
-        margin = np.where(varies(inputs), np.ptp(inputs, axis=0) / 10, 1)
+        spans = np.ptp(inputs, axis=0)
+        margin = np.where(spans > LEAST_SPREAD, spans / 10, 1)
         bounds = np.array([inputs.min(axis=0) - margin, inputs.max(axis=0) + margin])
         return cls(inputs, labels, hold_out(labels, test_share, random), bounds)
 
@@ -69,15 +72,13 @@ class Plane:
         return "binary_cross_entropy" if self.outputs == 1 else "cross_entropy"
 
     @cached_property
-    def standard(self) -> tuple[Array, Array]:
-        """The mean and standard deviation of the training points."""
-        inputs = self.inputs[~self.test]
-        return inputs.mean(axis=0), np.where(varies(inputs), inputs.std(axis=0), 1)
+    def scaler(self) -> Scaler:
+        found = Scaler.of(self.inputs[~self.test])
+        return Scaler(found.mean, found.deviation * (found.deviation > LEAST_SPREAD))
 
     def standardized(self, inputs: Array) -> Array:
         """So that any units train alike."""
-        mean, deviation = self.standard
-        return ((inputs - mean) / deviation).astype(np.float32)
+        return self.scaler.standardized(inputs).astype(np.float32)
 
     def training_set(self) -> tuple[Array, Array]:
         """Standardized inputs, and targets that suit `loss`."""
@@ -86,12 +87,8 @@ class Plane:
         return inputs, labels[:, None].astype(np.float32) if self.outputs == 1 else labels
 
     def on_raw_inputs(self, network: Network) -> Network:
-        """Fold the standardizing into the first layer: W(x − μ)/s + b = (W/s)x + b − (W/s)μ."""
-        mean, deviation = self.standard
         raw = network.astype(np.float64)
-        first = raw.dense[0]
-        first.weights[:] /= deviation
-        first.bias[:] -= first.weights @ mean
+        self.scaler.fold_into_inputs(raw)
         return raw
 
     def accuracy(self, raw: Network, *, test: bool) -> float | None:
@@ -132,11 +129,6 @@ class Plane:
 def dataset_kind(dataset: object) -> str:
     """Which branch of a `dataset` field this is, so that errors speak of that branch alone."""
     return "(points)" if isinstance(dataset, dict | Model) else "(name)"
-
-
-def varies(inputs: Array) -> Array:
-    """Whether each column is anything but constant."""
-    return np.ptp(inputs, axis=0) > 1e-30
 
 
 def probabilities(network: Network, inputs: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.progress import Progress, Running
 
 from . import scikit
@@ -111,8 +112,8 @@ def boosting(x: Array, y: Array, classes: int, one_hot: list[slice], seed: int) 
     yield from scikit.load()
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-    mean, deviation = y.mean(), y.std()
-    z = (y - mean) / deviation
+    scaler = Scaler.of(y)
+    z = scaler.standardized(y)
     is_number = np.ones(x.shape[1], bool)
     for place in one_hot:
         is_number[place] = False
@@ -139,4 +140,4 @@ def boosting(x: Array, y: Array, classes: int, one_hot: list[slice], seed: int) 
         model.fit(compact(x), y if classes else z)
     if classes:
         return lambda x: probabilities(model, compact(x), classes)
-    return lambda x: mean + deviation * model.predict(compact(x))
+    return lambda x: scaler.restored(model.predict(compact(x)))

@@ -14,7 +14,9 @@ USUAL_ITERATIONS = 30  # of a logistic regression
 def comparison_cost(problem: Problem, options: TableEvaluationRequest, fits: int) -> Cost:
     """`fits` is one for each fold, and one more if a second file is to be predicted."""
     count, columns = len(problem.kept), len(problem.predictors)
-    features = Preparation(problem.predictors, problem.folds[-1].train, options.standardize).width
+    features = Preparation(
+        problem.predictors, problem.folds[-1].train, options.standardize
+    ).feature_count
     classes = len(problem.target.classes)
     sizes = [len(fold.train) for fold in problem.folds] + [count] * (fits - options.folds)
     seconds = sum(
@@ -27,13 +29,13 @@ def comparison_cost(problem: Problem, options: TableEvaluationRequest, fits: int
     distinct = sum(column.distinct for column in problem.columns)
     held = 40 * cells + 70 * distinct + 100 * count
     reading = Cost(1e-6 * cells + 4e-3 * columns, held, LOWER)
-    # The features stay while each model takes and gives back room of its own.
-    room = max(
+    # The features stay while each model takes and gives back memory of its own.
+    model_bytes = max(
         max(sizes) * (16 * columns + 24 * classes),
         8 * max(sizes) * features if classes else 24 * features**2,
     )
     mlp = options.training_cost(sum(sizes) // fits, features, classes or 1, fits)
-    return reading + Cost(seconds, 4 * max(sizes) * features + room, LOWER) + mlp
+    return reading + Cost(seconds, 4 * max(sizes) * features + model_bytes, LOWER) + mlp
 
 
 def linear_seconds(rows: int, features: int, classes: int) -> float:

@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.scaling import Scaler
 
 SOFT_LIMIT = 3.0  # standard deviations, which no standardized number quite reaches
 LEAST_ROWS = 3  # A rarer category gets no feature of its own.
 MOST_CATEGORIES = 40  # for one column
 MOST_INDICATORS, MOST_CELLS = 1000, 40_000_000  # for all the columns of categories together
-LARGEST = 1e12  # of a number that is not standardized, so that its square fits in float32
+LARGEST = 1e12  # of any feature, so that its square fits in float32
 GAP = "(gap)"
 
 
@@ -28,31 +29,29 @@ class Predictor:
 @dataclass(frozen=True, slots=True)
 class NumberCoding:
     median: float
-    mean: float
-    deviation: float | None  # None leaves the number as it is.
+    scaler: Scaler | None  # None leaves the number as it is.
     flags_gaps: bool
 
     @classmethod
     def fit(cls, values: Array, standardize: bool) -> Self:
         gaps = np.isnan(values)
         median = 0.0 if gaps.all() else float(np.median(values[~gaps]))
-        filled = np.where(gaps, median, values)
-        # A column that never varies has taught the models nothing, so it stays at zero.
-        deviation = (float(filled.std()) or np.inf) if np.ptp(filled) else np.inf
-        return cls(median, filled.mean(), deviation if standardize else None, bool(gaps.any()))
+        scaler = Scaler.of(np.where(gaps, median, values)) if standardize else None
+        return cls(median, scaler, bool(gaps.any()))
 
     @property
-    def width(self) -> int:
+    def feature_count(self) -> int:
         return 1 + self.flags_gaps
 
     def names(self, predictor: Predictor) -> list[str]:
-        return [predictor.part, GAP][: self.width]
+        return [predictor.part, GAP][: self.feature_count]
 
+    @np.errstate(over="ignore")
     def write(self, values: Array, into: Array) -> None:
         gaps = np.isnan(values)
         z = np.where(gaps, self.median, values)
-        if self.deviation is not None:
-            z = (z - self.mean) / self.deviation
+        if self.scaler:
+            z = self.scaler.standardized(z).clip(-LARGEST, LARGEST)
             z /= np.hypot(1, z / SOFT_LIMIT)
         into[:, 0] = z.clip(-LARGEST, LARGEST)
         if self.flags_gaps:
@@ -70,7 +69,7 @@ class CategoryCoding:
         return cls(commonest[counts[commonest] >= LEAST_ROWS])
 
     @property
-    def width(self) -> int:
+    def feature_count(self) -> int:
         return len(self.kept)
 
     def names(self, predictor: Predictor) -> list[str]:
@@ -83,8 +82,8 @@ class CategoryCoding:
 def most_categories(predictors: list[Predictor]) -> int:
     """How many features one column of categories may have, so that the whole stays bounded."""
     sizes = np.array([len(each.categories) for each in predictors if each.categories])
-    room = min(MOST_INDICATORS, MOST_CELLS // len(predictors[0].values))
-    fitting = (n for n in range(MOST_CATEGORIES, 2, -1) if np.minimum(sizes, n).sum() <= room)
+    allowed = min(MOST_INDICATORS, MOST_CELLS // len(predictors[0].values))
+    fitting = (n for n in range(MOST_CATEGORIES, 2, -1) if np.minimum(sizes, n).sum() <= allowed)
     return next(fitting, 2)
 
 
@@ -99,13 +98,13 @@ class Preparation:
             else NumberCoding.fit(each.values[train], standardize)
             for each in predictors
         ]
-        ends = np.cumsum([coding.width for coding in self.codings]).tolist()
+        ends = np.cumsum([coding.feature_count for coding in self.codings]).tolist()
         self.places = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
-        self.width = max(ends[-1], 1)
+        self.feature_count = max(ends[-1], 1)
 
     def features(self, predictors: list[Predictor], rows: Array) -> Array:
         """Shape (rows, width), in float32."""
-        features = np.zeros((len(rows), self.width), np.float32)
+        features = np.zeros((len(rows), self.feature_count), np.float32)
         for predictor, coding, place in zip(predictors, self.codings, self.places, strict=True):
             coding.write(predictor.values[rows], features[:, place])
         return features
@@ -115,7 +114,7 @@ class Preparation:
         at = [
             place.start
             for coding, place in zip(self.codings, self.places, strict=True)
-            if isinstance(coding, NumberCoding) and coding.deviation is not None
+            if isinstance(coding, NumberCoding) and coding.scaler
         ]
         plain = features.copy()
         plain[:, at] /= np.sqrt(np.maximum(1 - np.square(plain[:, at] / SOFT_LIMIT), 1e-6))

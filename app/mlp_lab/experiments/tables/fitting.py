@@ -10,7 +10,7 @@ from mlp_lab.progress import Running
 
 from . import baselines
 from .features import Predictor, Preparation
-from .mlp import Ensemble
+from .mlp import mlp
 from .options import TableEvaluationRequest
 from .problem import Problem
 from .results import ModelName
@@ -40,7 +40,7 @@ class Fitted:
         """Add a model, given the training rows' features."""
         target, seed = self.problem.target, self.options.seed
         y, classes = target.values[self.train], len(target.classes)
-        if name == "constant" or np.ptp(y) == 0 or y.std() == 0:  # The second can underflow.
+        if name == "constant" or np.ptp(y) == 0:
             self.models[name] = baselines.constant(y, classes)
         elif name == "linear" and classes:
             self.models[name] = yield from baselines.logistic(x, y, classes, seed)
@@ -50,9 +50,8 @@ class Fitted:
             one_hot = self.preparation.one_hot_places
             self.models[name] = yield from baselines.boosting(x, y, classes, one_hot, seed)
         else:
-            ensemble = Ensemble(self.options, x, y, classes)
-            yield from ensemble.fit(x, y)
-            self.models[name], self.diverged_at = ensemble, ensemble.run.diverged_at
+            self.models[name], run = yield from mlp(self.options, x, y, classes)
+            self.diverged_at = run.diverged_at
 
     def answers(self, name: ModelName, predictors: list[Predictor], rows: Array) -> Iterator[Array]:
         """A model's predictions, for some of the rows at a time."""

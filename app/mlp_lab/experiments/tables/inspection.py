@@ -27,7 +27,7 @@ def losses_when_shuffled(
     places: dict[str, list[int]] = defaultdict(list)
     for predictor, place in zip(problem.predictors, fitted.preparation.places, strict=True):
         places[predictor.column].extend(range(place.start, place.stop))
-    affordable = max(20, SHUFFLED_CELLS // (len(places) * fitted.preparation.width))
+    affordable = max(20, SHUFFLED_CELLS // (len(places) * fitted.preparation.feature_count))
     shuffled, count = random.permutation(rows), min(SHUFFLED_ROWS, affordable)
     # The AUC does not depend on the mix of classes, so a rare one can be given its fill of rows.
     rows = problem.target.sample(shuffled, count) if metric == "auc" else shuffled[:count]

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Column, Table
+from mlp_lab.data.tables.calendar import date_sources
+from mlp_lab.data.tables.headings import names_an_id, words_of
 
-from .dates import date_sources
-from .headings import names_an_id, words_of
 from .problem import Problem
 
 INDEX_HEADINGS = (["unnamed"], ["index"], ["level"])  # as pandas leaves them

@@ -43,7 +43,7 @@ def full_bytes(target: Target, second: SecondFile) -> int:
     return cells + answer_bytes(target, second) + probabilities
 
 
-def require_room(target: Target, second: SecondFile) -> None:
+def require_small_enough(target: Target, second: SecondFile) -> None:
     """Refuse before any model is fitted."""
     if (size := short_bytes(target, second)) > MOST_BYTES:
         raise InputError(
@@ -63,18 +63,18 @@ def unused(heading: str, taken: Collection[str]) -> str:
 def write(fitted: Fitted, name: ModelName, second: SecondFile) -> Running[Predictions]:
     target, count = fitted.problem.target, len(second.keys)
     notes, warnings = list(second.notes), list(second.warnings)
-    has_room = short_bytes(target, second) + full_bytes(target, second) <= MOST_BYTES
+    full_csv_fits = short_bytes(target, second) + full_bytes(target, second) <= MOST_BYTES
     values: list[float | str] = []
     parts = []
     for answers in fitted.answers(name, second.predictors, np.arange(count)):
         values += map(target.shown, target.decided(answers))
-        parts += [answers] if has_room else []
+        parts += [answers] if full_csv_fits else []
         yield Progress(1)
     text = write_csv({unused(second.key, [target.name]): second.keys, target.name: values})
     yield Progress(1)
 
     full_text = None
-    if has_room:
+    if full_csv_fits:
         columns: dict[str, Iterable[object]] = {str(k): v for k, v in second.table.text.items()}
         columns[unused(f"predicted {target.name}", columns)] = values
         for label, shares in zip(target.classes, np.concatenate(parts).T, strict=False):

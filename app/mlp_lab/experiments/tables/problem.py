@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Column, Table, UnreadableError
+from mlp_lab.data.tables.calendar import in_days
+from mlp_lab.data.tables.headings import listed
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 
@@ -14,9 +16,7 @@ from ..contract.experiment import InputError
 from ..shared import words
 from . import subjects
 from .cross_validation import Fold
-from .dates import in_days
 from .features import GAP, MOST_CATEGORIES, Predictor
-from .headings import listed
 from .options import TableEvaluationRequest
 from .results import Metric
 from .splitting import Split, split_rows
@@ -93,7 +93,7 @@ def column_named(table: Table, name: str, field: str) -> Column:
 
 def column_notes(columns: list[Column]) -> Iterator[str]:
     if ignored := [each for each in columns if each.kind == "ignored"]:
-        reasons = listed([each.name for each in ignored], [each.why for each in ignored])
+        reasons = listed([each.name for each in ignored], asides=[each.why for each in ignored])
         yield f"Left out of the models: {reasons}."
     if many := [c.name for c in columns if c.kind == "category" and c.distinct > MOST_CATEGORIES]:
         yield f"Only the commonest categories of {listed(many)} get a feature each."

@@ -5,21 +5,22 @@ from collections.abc import Callable
 import numpy as np
 
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.scaling import Scaler
 from mlp_lab.progress import Progress, Running
 
+from ..shared.ridge import blocks, ridge_weights
 from .baselines import Predict, tuning_rows
 
 RIDGE_PENALTIES = np.logspace(-3, 4, 15)
 LARGEST_SPECTRUM = 1200  # The time to find eigenvalues grows with the cube of their number.
-CELLS_AT_ONCE = 2_000_000
 
 
 def ridge(
     x: Array, y: Array, without_limits: Callable[[Array], Array], seed: int
 ) -> Running[Predict]:
     """Leave-one-out among the training rows chooses the penalty, and whether to keep the limits."""
-    mean, deviation = y.mean(), y.std()
-    z, sample = (y - mean) / deviation, tuning_rows(len(x), seed)
+    scaler = Scaler.of(y)
+    z, sample = scaler.standardized(y), tuning_rows(len(x), seed)
     if x.shape[1] > LARGEST_SPECTRUM:
         sample = sample[:LARGEST_SPECTRUM]
     views: list[Callable[[Array], Array]] = [np.asarray, without_limits]
@@ -28,25 +29,10 @@ def ridge(
         errors.append(leave_one_out(view(x[sample]), z[sample]))
         yield Progress()
     best_view, best_penalty = divmod(int(np.argmin(errors)), len(RIDGE_PENALTIES))
-    predict = yield from solved(x, z, views[best_view], RIDGE_PENALTIES[best_penalty])
-    return lambda x: mean + deviation * predict(x)
-
-
-def solved(x: Array, z: Array, view: Callable[[Array], Array], penalty: float) -> Running[Predict]:
-    """w = (XᵀX + λI)⁻¹Xᵀz for centered X and z, summed over blocks of rows."""
-    size = max(1, CELLS_AT_ONCE // x.shape[1])
-    blocks = [slice(start, start + size) for start in range(0, len(x), size)]
-    center = sum(view(x[rows]).sum(axis=0, dtype=float) for rows in blocks) / len(x)
-    gram, moment = np.zeros((x.shape[1], x.shape[1])), np.zeros(x.shape[1])
-    for rows in blocks:
-        centered = view(x[rows]) - center
-        gram += centered.T @ centered
-        moment += z[rows] @ centered
-        yield Progress(rows.start / len(x))
-    # Beside huge columns the penalty alone would be lost in rounding, and twins leave no inverse.
-    np.fill_diagonal(gram, gram.diagonal() * (1 + 1e-12) + penalty)
-    weights = np.linalg.solve(gram, moment)
-    return lambda x: (view(x) - center) @ weights
+    view, penalties = views[best_view], RIDGE_PENALTIES[[best_penalty]]
+    center = sum(view(x[rows]).sum(axis=0, dtype=float) for rows in blocks(x)) / len(x)
+    (weights,) = yield from ridge_weights(x, z, penalties, lambda x: view(x) - center)
+    return lambda x: scaler.restored((view(x) - center) @ weights)
 
 
 @np.errstate(all="ignore")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Corrections, Table
+from mlp_lab.data.tables.headings import MOST_LISTED, listed
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 from mlp_lab.progress import Running
@@ -15,7 +16,6 @@ from ..contract.experiment import InputError
 from ..contract.uploads import Upload, read_upload
 from ..shared import words
 from .features import Predictor
-from .headings import MOST_LISTED, listed
 from .keys import key_of
 from .problem import Problem, predictors_of
 

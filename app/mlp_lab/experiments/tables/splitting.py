@@ -6,16 +6,20 @@ import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Column
+from mlp_lab.data.tables.calendar import date_sources, in_days
+from mlp_lab.data.tables.headings import listed
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import InputError
 from ..shared import words
-from . import cross_validation, dates, duplicates
+from . import cross_validation, duplicates
 from .features import Predictor
-from .headings import listed
 from .options import TableEvaluationRequest
 from .target import Target
+
+LEAST_DATES = 12
+IN_ORDER, EVENLY_SPACED = 0.9, 0.6  # shares of the steps from one date to the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,20 @@ class Split:
     group_column: str | None = None
 
 
+def is_series(times: Array) -> bool:
+    """Whether the rows follow these dates, or there is one row for each tick of a clock."""
+    times = times[~np.isnan(times)]
+    distinct = np.unique(times)
+    if len(distinct) < LEAST_DATES:
+        return False
+    steps = np.diff(times)
+    forward = np.mean(steps[steps != 0] > 0)
+    ticks = np.diff(distinct)
+    regular = np.mean(np.isclose(ticks, np.median(ticks), rtol=0.12)) >= EVENLY_SPACED
+    one_row_each = len(distinct) >= IN_ORDER * len(times)
+    return bool(max(forward, 1 - forward) >= IN_ORDER or (regular and one_row_each))
+
+
 def timeline(
     frame: pd.DataFrame, columns: list[Column], options: TableEvaluationRequest, notes: list[str]
 ) -> tuple[Array, list[str]] | None:
@@ -34,9 +52,9 @@ def timeline(
     is_asked = options.split in ("time", "row_order")
     if not is_asked and (options.split != "auto" or options.group_by):
         return None
-    sources = [] if options.split == "row_order" else dates.date_sources(frame, columns)
-    found = [(dates.in_days(each.read(frame)), each.columns) for each in sources]
-    series = [each for each in found if dates.is_series(each[0])]
+    sources = [] if options.split == "row_order" else date_sources(frame, columns)
+    found = [(in_days(each.read(frame)), each.columns) for each in sources]
+    series = [each for each in found if is_series(each[0])]
     if not series and not is_asked:
         return None
     if not found:

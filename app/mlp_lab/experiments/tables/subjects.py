@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Column
+from mlp_lab.data.tables.headings import ID_WORDS, names_an_id, words_of
 from mlp_lab.engine.arrays import Array
 
 from .features import Predictor
-from .headings import ID_WORDS, names_an_id, words_of
 
 SUBJECTS = """subject subj patient participant person individual respondent user customer client
     student employee player speaker animal household"""

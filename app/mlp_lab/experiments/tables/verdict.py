@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from mlp_lab.data.tables.headings import listed
 from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import Verdict
 from ..shared import words
-from .headings import listed
 from .results import Contender, Metric, TableEvaluationResult
 from .scores import gain
 

@@ -64,7 +64,7 @@ def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
     second = None
     if file := options.predict_file:
         second = yield from second_file.read(problem, file, options.corrections)
-        predictions.require_room(problem.target, second)
+        predictions.require_small_enough(problem.target, second)
 
     yield from compare(problem, options, result, fits)
     if second:

@@ -3,18 +3,21 @@
 import calendar
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from mlp_lab.data.tables import Column
 from mlp_lab.engine.arrays import Array
 
+from .cells import number
 from .headings import words_of
+from .table import Column
 
-LEAST_DATES = 12
-IN_ORDER, EVENLY_SPACED = 0.9, 0.6  # shares of the steps from one date to the next
-MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEAST_READABLE = 0.9  # the share of a column's cells that must fit a part
+MONTHS = {name.lower(): month for month, name in enumerate(calendar.month_abbr) if name}
 PARTS = {
     # Each part's headings, and its least and greatest value.
     "year": ("year yr yyyy jahr année annee año ano anno", 0, 2500),
@@ -39,7 +42,7 @@ class DateSource:
     def columns(self) -> list[str]:
         return list(self.parts.values())
 
-    def read(self, frame: pd.DataFrame) -> Array:
+    def read(self, frame: "pd.DataFrame") -> Array:
         """Each row's date as a datetime64, with NaT where a part is missing or impossible."""
         found = {
             part: part_values(frame[name], part)
@@ -58,24 +61,27 @@ class DateSource:
         is_known = ~np.isnan(months + minutes)
         start = np.where(is_known, months, 0).astype(int).astype("datetime64[M]")
         dates = start + np.where(is_known, minutes, 0).astype(int).astype("timedelta64[m]")
+        if "month" in found:  # There is no 30 February.
+            day = start + np.nan_to_num(days).astype(int).astype("timedelta64[D]")
+            is_known &= day.astype("datetime64[M]") == start
         dates[~is_known] = np.datetime64("NaT", "m")
         unit = next((unit for part, unit in UNITS.items() if part in found), "Y")
         return dates.astype(f"datetime64[{unit}]")
 
 
-def part_values(cells: pd.Series, part: str) -> Array:
+def part_values(cells: "pd.Series", part: str) -> Array:
     """A part as numbers, with NaN for what it cannot be. March is 3, and so is Q3."""
-    if isinstance(cells.dtype, pd.CategoricalDtype):
+    if cells.dtype == "category":
         labels = [str(each).lower() for each in cells.cat.categories]
-        numbers = [MONTHS.get(each[:3], each.removeprefix("q")) for each in labels]
-        values = np.append(pd.to_numeric(numbers, errors="coerce"), np.nan)[cells.cat.codes]
+        numbers = [MONTHS.get(each[:3], number(each.removeprefix("q"), "point")) for each in labels]
+        values = np.array([*numbers, None], float)[cells.cat.codes]
     else:
         values = cells.to_numpy(float)
     _, least, greatest = PARTS[part]
     return np.where((least <= values) & (values <= greatest) & (values % 1 == 0), values, np.nan)
 
 
-def date_sources(frame: pd.DataFrame, columns: list[Column]) -> list[DateSource]:
+def date_sources(frame: "pd.DataFrame", columns: list[Column]) -> list[DateSource]:
     """The columns of dates, then the dates in parts. "Yr Sold" goes with "Mo Sold"."""
     families: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for column in columns:
@@ -84,7 +90,7 @@ def date_sources(frame: pd.DataFrame, columns: list[Column]) -> list[DateSource]
         if len(named) != 1 or column.kind == "date":
             continue
         part, cells = PART_OF_WORD[named[0]], frame[column.name]
-        if np.isfinite(part_values(cells, part)).sum() > IN_ORDER * cells.count():
+        if np.isfinite(part_values(cells, part)).sum() > LEAST_READABLE * cells.count():
             others = tuple(word for word in words if word not in named)
             families[others].setdefault(part, column.name)
     hour = {part: name for part, name in families[()].items() if part == "hour"}
@@ -101,7 +107,7 @@ def date_sources(frame: pd.DataFrame, columns: list[Column]) -> list[DateSource]
     ]
 
 
-def has_hours(dates: pd.Series) -> bool:
+def has_hours(dates: "pd.Series") -> bool:
     return bool(np.any(in_days(dates.to_numpy()) % 1 > 0))
 
 
@@ -115,17 +121,3 @@ def needed(parts: dict[str, str]) -> dict[str, str]:
 def in_days(dates: Array) -> Array:
     """Days since 1970, with NaN for a gap."""
     return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-
-
-def is_series(times: Array) -> bool:
-    """Whether the rows follow these dates, or there is one row for each tick of a clock."""
-    times = times[~np.isnan(times)]
-    distinct = np.unique(times)
-    if len(distinct) < LEAST_DATES:
-        return False
-    steps = np.diff(times)
-    forward = np.mean(steps[steps != 0] > 0)
-    ticks = np.diff(distinct)
-    regular = np.mean(np.isclose(ticks, np.median(ticks), rtol=0.12)) >= EVENLY_SPACED
-    one_row_each = len(distinct) >= IN_ORDER * len(times)
-    return bool(max(forward, 1 - forward) >= IN_ORDER or (regular and one_row_each))
