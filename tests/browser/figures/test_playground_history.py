@@ -107,6 +107,7 @@ def test_rewind_and_pin_go_to_the_start_after_a_link_that_says_what_it_lacks(lab
     assert (epoch(shown), api_call(shown)["epochs"]) == (2, 2)
     press(shown, "Rewind")
     assert (epoch(shown), scores(shown)) == (0, start)
+    page.goto("about:blank")  # Going to the address that is already shown would be a reload.
     shown = lab(link)
     press(shown, "Pin this run to compare")
     assert epoch(shown) == 0
