@@ -5,6 +5,7 @@ from typing import Any
 
 from mlp_lab.experiments.playground.session import Command, Frame
 from mlp_lab.web.app import create_app
+from mlp_lab.web.replies import ZIP
 
 PREFIX = "/api/v1/"
 
@@ -38,6 +39,8 @@ results: dict[str, Any] = {}
 openapi = document()
 for path, operations in openapi["paths"].items():
     for operation in operations.values():
+        if ZIP in operation["responses"]["200"].get("content", {}):
+            continue  # A file has no fields.
         for schemas, message in (
             (requests, operation.get("requestBody", {})),
             (results, operation["responses"]["200"]),

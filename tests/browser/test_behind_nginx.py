@@ -104,8 +104,6 @@ def test_pages_streams_and_uploads_work_on_either_server(school, page, figure, a
         assert client.get("/openapi.json").json()["servers"] == [{"url": "/mlp"}]
         assert client.get("/lab/").headers["location"] == f"{url}/lab"
         assert client.get(f"/lab?long={'x' * 9000}").is_success
-        script = client.post("/api/v1/fashion-mnist/code", json={}).json()["pytorch"]["text"]
-        assert f"{url}/api/v1/" in script
         tags = {client.get("/static/js/page.js").headers["etag"] for _ in servers}
         assert len(tags) == 1
         for _ in servers:

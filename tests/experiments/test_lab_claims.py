@@ -161,17 +161,26 @@ class TestScriptsReachTheSameConclusion:
     @pytest.mark.parametrize("scheme", ["normal", "xavier", "he", "pytorch", "orthogonal"])
     def test_gradient_norms(self, run_script, scheme):
         settings = {"init": {"scheme": scheme, "std": 0.05}, "compare": ["tanh", "relu", "gelu"]}
-        settings["trials"] = 21
-        ours, theirs = NORMS(**settings), run_script("gradient-norms", **settings)["ratios"]
+        settings["trials"] = 2
+        ours, theirs = NORMS(**settings), run_script("gradient-norms", **settings)["medians"]
         for each in [ours, *ours.compared]:
-            assert each.log10_ratio == pytest.approx(theirs[each.activation], abs=0.8)
+            assert each.gradient.median == pytest.approx(theirs[each.activation], abs=1e-5)
 
-    @pytest.mark.parametrize("settings", [{}, {"after": "relu"}, {"rescale": False}])
+    @pytest.mark.parametrize(("activation", "std"), [("sigmoid", 0.01), ("relu", 100)])
+    def test_gradient_norms_beyond_float64(self, run_script, activation, std):
+        settings = {"activation": activation, "init": {"scheme": "normal", "std": std}}
+        settings |= {"depth": 200, "trials": 1}
+        theirs = run_script("gradient-norms", **settings)["medians"][activation][0]
+        assert abs(theirs) > 308
+        assert NORMS(**settings).log10_ratio == pytest.approx(theirs, abs=1e-5)
+
+    @pytest.mark.parametrize(
+        "settings", [{"samples": 50_000}, {"after": "relu"}, {"rescale": False}, {"drop": 1}]
+    )
     def test_dropout(self, run_script, settings):
         ours, theirs = DROPOUT(**settings), run_script("dropout-expectation", **settings)
         assert ours.clean_output == pytest.approx(theirs["clean"].tolist(), abs=1e-9)
-        allowed = 6 * ours.standard_error[0]
-        assert ours.mean_output == pytest.approx(theirs["mean"].tolist(), abs=allowed)
+        assert ours.mean_output == pytest.approx(theirs["mean"].tolist(), abs=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.shared.networks import NetworkSpec
 from mlp_lab.runtime.refusals import RefusalError
-from mlp_lab.runtime.runs import as_json
+from mlp_lab.runtime.runs import as_reply
 from mlp_lab.runtime.validation import parse
 
 CAPPED = """
@@ -60,10 +60,10 @@ def test_a_large_reply_is_refused_before_it_is_computed():
 def test_the_estimate_of_a_reply_is_close(units, rows):
     experiment = catalog()["forward"]
     request, cost = parse(experiment.request, forward_body(units, rows))
-    assert len(as_json(experiment.finish(request))) == pytest.approx(cost.reply_bytes, rel=0.2)
+    assert len(as_reply(experiment.finish(request))) == pytest.approx(cost.reply_bytes, rel=0.2)
 
 
 def test_a_large_reply_that_no_estimate_foresaw_is_refused_too():
     result = NetworkSpec.by_hand([([[1 / 3] * 3000] * 1000, [0] * 1000, "relu")])
     with pytest.raises(RefusalError, match="body: This would send back about 57 MB"):
-        as_json(result)
+        as_reply(result)

@@ -16,11 +16,12 @@ from pydantic_core import to_json
 from mlp_lab.data import labeled_points
 from mlp_lab.data.tables import UnreadableError
 from mlp_lab.experiments import catalog
-from mlp_lab.experiments.contract.experiment import Experiment, Model, Request
+from mlp_lab.experiments.contract.experiment import Experiment, File, Model, Request
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.playground.presets import CHALLENGES, PRESETS, PresetsAndChallenges
 from mlp_lab.progress import Running
 from mlp_lab.runtime import code, live
+from mlp_lab.runtime.data_files import runnable
 from mlp_lab.runtime.refusals import RefusalError, as_refusals
 from mlp_lab.runtime.runs import SlicedRun
 from mlp_lab.runtime.validation import parse
@@ -109,12 +110,14 @@ class Session:
         self.uploads[key] = Upload.of(b"".join(self.pieces.pop(key, [])), name[-255:])
 
     def start(self, run: str, endpoint: str, body: Json, files: dict[str, str]) -> bytes:
-        experiment = catalog()[endpoint]
+        experiment = runnable(endpoint)
         request = request_for(experiment, self.with_files(body, files))
         self.runs[run] = SlicedRun(self.steps(experiment, request)), request
         return self.advance(run)
 
     def steps(self, experiment: Experiment, request: Request) -> Running[Model]:
+        if experiment.result is File:
+            return (yield from experiment.steps(request))
         if kept := self.kept(experiment, request):
             return kept._answer
         answer = yield from experiment.steps(request)
@@ -139,7 +142,7 @@ class Session:
 
     def script(self, endpoint: str, body: Json) -> bytes:
         experiment = catalog()[endpoint]
-        return to_json(code.write(experiment, parse(experiment.request, to_json(body))[0], ""))
+        return to_json(code.write(experiment, parse(experiment.request, to_json(body))[0]))
 
     def points(self, content: bytes, query: str) -> bytes:
         columns = [int(at) for text in parse_qs(query).get("columns", []) for at in text.split(",")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic_core import to_json
 
 from mlp_lab.experiments.contract.cost import Cost
-from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request
+from mlp_lab.experiments.contract.experiment import Experiment, File, InputError, Model, Request
 from mlp_lab.progress import Progress, Running, advance
 
 from .refusals import RefusalError
@@ -14,9 +14,9 @@ from .refusals import RefusalError
 PREVIEW_SHARE = 0.2  # of a run's time, at most, goes on previews
 
 
-def as_json(result: Model) -> bytes:
+def as_reply(result: Model) -> bytes:
     """Most results that are too large were refused from their estimate. This stops the rest."""
-    reply = to_json(result)
+    reply = result.content if isinstance(result, File) else to_json(result)
     if excess := Cost(0, reply_bytes=len(reply)).excess:
         raise RefusalError(422, f"body: {excess}")
     return reply
@@ -25,7 +25,7 @@ def as_json(result: Model) -> bytes:
 def finish(experiment: Experiment, request: Request) -> bytes:
     """The result as JSON, with no pause on the way."""
     try:
-        return as_json(experiment.finish(request))
+        return as_reply(experiment.finish(request))
     except InputError as error:
         raise RefusalError(422, str(error)) from None
 
@@ -47,7 +47,7 @@ class SlicedRun:
         except InputError as error:
             raise RefusalError(422, str(error)) from None
         if not isinstance(step, Progress):
-            return True, as_json(step)
+            return True, as_reply(step)
         line: dict[str, object] = {"status": "running", "done": round(step.done, 4)}
         if previews and step.preview and (start := time.perf_counter()) >= self.next_preview:
             line["preview"] = step.preview()

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.uploads import Upload, steps_with
+from mlp_lab.runtime.data_files import runnable
 from mlp_lab.runtime.runs import SlicedRun
 from mlp_lab.runtime.validation import parse
 
@@ -76,7 +77,7 @@ def exit_with_parent() -> None:
 def begin(name: str, body: bytes, files: dict[str, Upload], most_seconds: float) -> bool:
     """Set a run up. Returns whether it uses every core."""
     global paused
-    experiment = catalog()[name]
+    experiment = runnable(name)
     request, cost = parse(experiment.request, body)
     if cost.seconds > most_seconds:
         raise TooLongError

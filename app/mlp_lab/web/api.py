@@ -17,7 +17,7 @@ from starlette.responses import Response
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.experiment import Experiment
 from mlp_lab.experiments.contract.uploads import file_fields
-from mlp_lab.runtime import code
+from mlp_lab.runtime import code, data_files
 from mlp_lab.runtime.validation import parse
 from mlp_lab.scheduling.jobs import Jobs
 from mlp_lab.scheduling.lanes import Ticket
@@ -26,9 +26,12 @@ from mlp_lab.scheduling.submissions import Submission
 from . import errors, forms
 from .bodies import read_body
 from .browsers import browser_of
-from .replies import JSON, JobResponse, paced, whole
+from .replies import JSON, ZIP, JobResponse, download, paced, whole
 
 BODY_BYTES, CODE_BODY_BYTES = 16_000_000, 1_000_000
+FILE: dict[int | str, dict[str, Any]] = {
+    200: {"description": "A NumPy .npz file.", "content": {ZIP: {}}}
+}
 
 
 async def read_submission(
@@ -54,13 +57,24 @@ async def answer(experiment: Experiment, request: Request) -> Response:
 
 async def answer_code(experiment: Experiment, request: Request) -> Response:
     body = await read_body(request, CODE_BODY_BYTES)
-    base_url = str(request.base_url)
 
     def write() -> bytes:
-        return to_json(code.write(experiment, parse(experiment.request, body)[0], base_url))
+        return to_json(code.write(experiment, parse(experiment.request, body)[0]))
 
     async with request.app.state.jobs.quick.turn(Ticket(browser_of(request))):
         return Response(await asyncio.to_thread(write), media_type=JSON)
+
+
+async def answer_data(experiment: Experiment, request: Request) -> Response:
+    jobs: Jobs = request.app.state.jobs
+    with ExitStack() as held:
+        grow = held.enter_context(jobs.bodies.claim(browser_of(request)))
+        submission = await read_submission(experiment, request, grow)
+        settings = submission.request  # A large body is parsed only in a compute process.
+        name = (settings and code.data_file(experiment, settings)) or "data.npz"
+        if content := jobs.cache.get(submission.key):
+            return paced(download(content, name), request)
+        return JobResponse(submission, request, held.pop_all(), name)
 
 
 def add_route(
@@ -68,7 +82,7 @@ def add_route(
     path: str,
     experiment: Experiment,
     handler: Callable[[Experiment, Request], Awaitable[Response]],
-    result: type[BaseModel],
+    result: type[BaseModel] | None,
     **documentation: Any,
 ) -> None:
     """FastAPI documents the route from a signature. `handler` serves it, from the raw bytes."""
@@ -87,7 +101,7 @@ def add_route(
         signature,
         methods=["POST"],
         response_model=result,
-        responses=errors.RESPONSES,
+        responses=errors.RESPONSES if result else errors.RESPONSES | FILE,
         operation_id=path.removeprefix("/api/v1/").replace("/", "-"),
         route_class_override=RawRoute,
         **documentation,
@@ -118,3 +132,16 @@ def add_routes(router: APIRouter) -> None:
             tags=["code"],
             summary=f"The PyTorch and NumPy for a {name} request",
         )
+        if experiment.data_file:
+            writer = data_files.runnable(name + data_files.SUFFIX)
+            add_route(
+                router,
+                f"/api/v1/{writer.name}",
+                writer,
+                answer_data,
+                None,
+                tags=["code"],
+                summary=f"The data file of the PyTorch script for a {name} request",
+                response_class=Response,
+                openapi_extra=forms.documentation(experiment.request),
+            )

@@ -17,7 +17,7 @@ from mlp_lab.scheduling.submissions import Submission
 
 from .browsers import browser_of
 
-JSON, JSON_LINES = "application/json", "application/jsonl"
+JSON, JSON_LINES, ZIP = "application/json", "application/jsonl", "application/zip"
 STREAM_HEADERS = [(b"content-type", JSON_LINES.encode()), (b"x-accel-buffering", b"no")]
 SILENCE_SECONDS = 60  # A client that reads nothing for so long is dropped.
 
@@ -30,6 +30,11 @@ def whole(result: bytes, request: Request) -> Response:
     if wants_lines(request):
         return Response(result + b"\n", media_type=JSON_LINES)
     return Response(result, media_type=JSON)
+
+
+def download(content: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type=ZIP, headers=headers)
 
 
 class PacedResponse(Response):
@@ -90,19 +95,25 @@ def paced(response: Response, request: Request) -> Response:
 class JobResponse(PacedResponse):
     """Listens to a job for exactly as long as the client does."""
 
-    def __init__(self, submission: Submission, request: Request, held: ExitStack) -> None:
+    def __init__(
+        self, submission: Submission, request: Request, held: ExitStack, file: str | None = None
+    ) -> None:
+        """With `file`, the result is sent whole, as a download of that name."""
         super().__init__(request)
-        self.submission, self.held = submission, held
+        self.submission, self.held, self.file = submission, held, file
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        browser, streaming = browser_of(self.request), wants_lines(self.request)
+        browser, streaming = browser_of(self.request), wants_lines(self.request) and not self.file
         with self.held, self.jobs.listen(self.submission, browser, self.held, streaming) as job:
             del self.submission  # A slow reader must not keep its upload in memory.
             sending = self.send_lines(job) if streaming else self.send_result(job)
             await self.while_connected(sending, receive, send)
 
     async def send_result(self, job: Job) -> None:
-        await self.send_whole(Response(await asyncio.shield(job.task), media_type=JSON))
+        result = await asyncio.shield(job.task)
+        await self.send_whole(
+            download(result, self.file) if self.file else Response(result, media_type=JSON)
+        )
 
     async def send_lines(self, job: Job) -> None:
         """The result counts toward the budget even while the client is stuck on its progress."""

@@ -73,8 +73,3 @@ def test_pytorch_agrees(run_script, settings):
     assert {key: script[key].item() for key in "wbvc"} == pytest.approx(dict(result.parameters))
     assert script["train_loss"] == pytest.approx(result.train.loss, abs=1e-6)
     assert script["test_loss"] == pytest.approx(result.test.loss, abs=1e-6)
-
-
-@pytest.mark.slow
-def test_pytorch_also_fits_in_its_own_order_of_batches(run_script):
-    assert run_script("fitting", batch_size=5, learning_rate=0.05)["train_loss"] < 2 * NOISE

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from mlp_lab.experiments import catalog
 from mlp_lab.experiments.depth.deep_race import EXPERIMENT as RACE
 
 SEEDS = range(3)
@@ -70,8 +71,9 @@ def test_every_map_has_a_score_and_the_last_is_the_end(epochs, start):
 
 
 @pytest.mark.slow
-def test_script_reaches_the_same_conclusion(run_script):
-    small, xavier, he, large = run_script("deep-race")["accuracies"]
-    assert small == 0.5
-    assert xavier < 0.9 < he
-    assert large is None
+def test_the_script_runs_the_same_race(run_script):
+    *curves, blown_up = run_script("deep-race", epochs=10)["curves"]
+    *runners, last = catalog()["deep-race"](epochs=10).runners
+    for curve, runner in zip(curves, runners, strict=True):
+        assert curve == pytest.approx(runner.test_accuracy, abs=0.011)
+    assert (last.status, blown_up) == ("diverged", [pytest.approx(last.test_accuracy[0])])

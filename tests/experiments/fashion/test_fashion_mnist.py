@@ -200,7 +200,7 @@ def test_only_a_run_on_the_full_set_gets_more_threads(monkeypatch, data, threads
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("preset", "tolerance"), [("tuned", 0.015), ("scratch", 0.06)])
+@pytest.mark.parametrize(("preset", "tolerance"), [("tuned", 0.015), ("scratch", 0.002)])
 def test_pytorch_reaches_the_same_score(run_script, preset, tolerance):
     script = run_script("fashion-mnist", preset=preset)
     assert script["test_accuracy"] == pytest.approx(trained(preset, 0).test_accuracy, abs=tolerance)

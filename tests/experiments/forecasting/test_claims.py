@@ -115,12 +115,6 @@ def test_pytorch_overfits_too(run_script):
     assert wide["training"] > narrow["training"] > narrow["later"] > wide["later"]
 
 
-def test_pytorch_leaks_too(run_script):
-    outcomes = run_script("leaks", worlds=2, candidates=2)["outcomes"]
-    for mistake in ("future_feature", "shuffled_folds", "no_costs"):
-        assert outcomes[mistake][1] > outcomes["none"][1] + 0.1
-
-
 def test_pytorch_is_overconfident_too(run_script):
     brier = run_script("calibration", epochs=100)["brier"]
     assert brier["recalibrated"] < brier["raw"] - 0.01

@@ -244,4 +244,4 @@ def test_pytorch_reaches_the_same_verdict(run_script, interaction, verdict):
     assert script["verdict"] == result.verdict == verdict
     for name in ("mean", "linear"):
         assert script["r2"][name] == pytest.approx(getattr(result.r2, name), abs=1e-6)
-    assert script["r2"]["mlp"] == pytest.approx(result.r2.mlp, abs=0.03)
+    assert script["r2"]["mlp"] == pytest.approx(result.r2.mlp, abs=1e-4)

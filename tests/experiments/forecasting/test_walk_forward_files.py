@@ -202,9 +202,7 @@ def test_a_form_with_a_file(client):
 
 
 @pytest.mark.slow
-def test_the_script_sends_the_readers_file(run_script, tmp_path, monkeypatch):
+def test_the_script_forecasts_the_readers_file(run_script):
     content = long(long_rows()[:200] + long_rows()[201:])
-    (tmp_path / "it's.csv").write_bytes(content)
-    monkeypatch.chdir(tmp_path)
-    script = run_script("walk-forward", file={"name": "it's.csv"}, epochs=3)
+    script = run_script("walk-forward", file=Upload.of(content, "it's.csv"), epochs=3)
     assert script["r2"]["linear"] == pytest.approx(run(content).r2.linear, abs=1e-6)

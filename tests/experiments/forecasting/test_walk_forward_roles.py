@@ -264,19 +264,18 @@ def test_a_signal_that_is_planted_in_a_file_is_still_found(interaction):
 
 
 @pytest.mark.slow
-def test_the_scripts_follow_the_roles_and_doubt_a_leak(run_script, tmp_path, monkeypatch):
+def test_the_scripts_follow_the_roles_and_doubt_a_leak(run_script):
     market = Market()
     returns = market.noise()
     returns[40] = 3
     columns = {"A": returns, "tip": np.roll(returns, -1) + market.noise(0.002)}
-    (tmp_path / "a.csv").write_bytes(file_of({"Date": DAYS} | columns))
-    monkeypatch.chdir(tmp_path)
+    file = Upload.of(file_of({"Date": DAYS} | columns))
     options = {"roles": {"tip": "characteristic"}, "epochs": 2, "ensemble": 1}
     script, result = (
-        run_script("walk-forward", file={"name": "a.csv"}, **options),
+        run_script("walk-forward", file=file, **options),
         run(columns, **options),
     )
     assert script["r2"]["linear"] == pytest.approx(result.r2.linear, abs=1e-5)
     assert (script["verdict"], script["doubts"]) == ("no_evidence", [result.reason])
-    script = run_script("walk-forward-columns", file={"name": "a.csv"}, roles=options["roles"])
-    assert script["reply"]["columns"]["A"]["role"] == "returns"
+    script = run_script("walk-forward-columns", file=file, roles=options["roles"])
+    assert script["data"]["columns"][1, :2].tolist() == ["A", "returns"]

@@ -76,4 +76,4 @@ def test_pytorch_agrees(run_script):
     assert list(error) == list(ours)
     for width in (100, 300, 3000):
         expected = [ours[width].plain.test_error, ours[width].ridge.test_error]
-        assert error[width] == pytest.approx(expected, abs=0.15 if width == 300 else 0.04)
+        assert error[width] == pytest.approx(expected, abs=0.003)

@@ -67,5 +67,5 @@ def test_pytorch_agrees(run_script):
     accuracy, result = run_script("negatives")["accuracy"], run(seed=0)
     for name in ("linear", "mlp"):
         assert np.mean(accuracy[name]) == pytest.approx(
-            getattr(result, name).test_accuracy, abs=0.03
+            getattr(result, name).test_accuracy, abs=0.005
         )

@@ -88,4 +88,4 @@ def test_pytorch_agrees(run_script):
     for name in ("true", "shuffled"):
         learner = getattr(result, name)
         ours = learner.train_accuracy[-1], learner.test_accuracy[-1]
-        assert accuracy[name] == pytest.approx(ours, abs=0.05)
+        assert accuracy[name] == pytest.approx(ours, abs=0.01)

@@ -119,8 +119,7 @@ def test_moving_a_crease_leaves_every_other_unit_alone():
 
 @pytest.mark.slow
 def test_pytorch_agrees(run_script):
-    settings = {"seed": 2, "creases": [None, {"angle": 10, "offset": 0.3}]}
-    script = run_script("folds", **settings)
-    assert len(script["exact"]) == EXPERIMENT(**settings).layers[-1].count
-    assert script["sampled"] <= script["exact"]
-    assert len(script["sampled"]) > 0.8 * len(script["exact"])
+    settings = {"seed": 2, "depth": 3, "creases": [None, {"angle": 10, "offset": 0.3}]}
+    regions = run_script("folds", **settings)["regions"]
+    for theirs, ours in zip(regions, EXPERIMENT(**settings).layers[-1].regions, strict=True):
+        np.testing.assert_allclose(np.array(theirs)[:, :2], ours.corners, atol=1e-9)

@@ -121,11 +121,12 @@ def test_every_way_of_resuming_gives_the_same_weights(optimizer, dataset, pause)
         {"dataset": THREE, "layer_activations": ["gelu", "sigmoid"], "optimizer": "momentum"},
         {"stop_when": "train_loss", "stop_loss": 0.7},
         {"dataset": PRICES},
+        {"changes": [{"epoch": 3, "settings": {"dataset": "xor", "drop": [0, 0]}}]},
         {"optimizer": "momentum", "changes": CHANGES},
     ],
 )
-def test_full_batches_match_pytorch(run_script, settings):
-    settings = {**settings, "batch_size": 500, "epochs": 10}
+def test_the_script_ends_on_the_same_loss(run_script, settings):
+    settings = {**settings, "batch_size": 100, "epochs": 10}
     script, result = run_script("playground", **settings), EXPERIMENT(**settings)
     assert script["score"](script["test"])["loss"] == pytest.approx(result.test_loss, abs=1e-6)
 

@@ -257,21 +257,21 @@ def test_the_form_of_the_api(client):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("target", [HOSTILE, "town"])
-def test_the_script_reaches_the_same_score_on_an_upload(run_script, tmp_path, target):
-    frame, path = flats().rename(columns={"price": HOSTILE}), tmp_path / 'it\'s "mine".csv'
-    frame.to_csv(path, index=False)
+def test_the_script_reaches_the_same_score_on_an_upload(run_script, target):
+    frame = flats().rename(columns={"price": HOSTILE})
+    file = Upload.of(frame.to_csv(index=False).encode(), 'it\'s\n\n"mine" {0}.csv')
     options = {"target": target, "folds": 2, "epochs": 30, "networks": 2}
-    script = run_script("table-evaluation", file={"name": str(path)}, **options)
+    script = run_script("table-evaluation", file=file, **options)
     for metric, scores in evaluate(frame, **options).all_scores.items():
         skill = abs(scores["constant"] - scores["mlp"])
-        assert script["scores"][metric] == pytest.approx(scores["mlp"], abs=0.1 * skill)
+        assert script["scores"][metric] == pytest.approx(scores["mlp"], abs=0.01 * skill)
 
 
 @pytest.mark.slow
 def test_the_script_prepares_and_scores_the_houses_as_the_lab_does(run_script):
     options = {"folds": 2, "epochs": 15, "networks": 1}
     script, result = run_script("table-evaluation", **options), EXPERIMENT(**options)
-    assert script["score"] == pytest.approx(result.scores["mlp"], abs=0.01)
-    train = next(rows for rows in script["data"]["train"] if 0 not in rows)
+    assert script["scores"][result.metric] == pytest.approx(result.scores["mlp"], abs=0.002)
+    train = next(rows for fold in "01" if 0 not in (rows := script["data"][f"train_{fold}"]))
     ours = [value for cell in result.inspection.examples[0].cells for value in cell.features]
     np.testing.assert_allclose(sorted(script["prepare"](train)[0]), sorted(ours), atol=1e-5)

@@ -4,9 +4,10 @@ import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass
-from typing import Any, ClassVar, Literal, Self, TypedDict
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from mlp_lab.engine.arrays import Array
@@ -140,6 +141,24 @@ class Training(Model):
         return {"status": "diverged" if step else "ok", "step": step}
 
 
+class File(Model):
+    """A result that is sent as it is, and not as JSON."""
+
+    content: bytes
+
+
+Arrays: TypeAlias = Mapping[str, ArrayLike]
+
+
+@dataclass(frozen=True, slots=True)
+class DataFile:
+    """The arrays that a PyTorch script needs and cannot hold. They go beside it as an .npz file."""
+
+    name: Callable[[Any], str]
+    """The file's, for a request. Other data has another name, so a stale file is not read."""
+    arrays: Callable[[Any], Running[Arrays]]
+
+
 @dataclass(frozen=True, slots=True)
 class Experiment:
     name: str
@@ -157,6 +176,7 @@ class Experiment:
     """Request bodies for /docs, by title, besides `{}`."""
     stages: Mapping[str, str] = field(default_factory=dict)
     """The stages in which a lesson can build its figure up, in order, and what each adds."""
+    data_file: DataFile | None = None
 
     @property
     def topic(self) -> str:

@@ -25,7 +25,7 @@ from ..shared.fields import Init, slider
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap
 from ..shared.training import LayerSettings
 
-POINTS, TEST_SHARE, BATCH_SIZE = 400, 0.5, 50
+POINTS, NOISE, TEST_SHARE, BATCH_SIZE = 400, 0.1, 0.5, 50
 RESOLUTION, MAPS = 25, 10  # Maps are made at the start and at up to MAPS later epochs.
 
 
@@ -93,7 +93,7 @@ class Score(NamedTuple):
 def run(request: DeepRaceRequest) -> Running[DeepRaceResult]:
     """Train the same deep network on the same batches from each of several initializations."""
     plane = Plane.of_toy(
-        request.dataset, POINTS, 0.1, TEST_SHARE, np.random.default_rng(request.seed)
+        request.dataset, POINTS, NOISE, TEST_SHARE, np.random.default_rng(request.seed)
     )
     starts = [
         initialize(request.architecture, each.build(), np.random.default_rng([request.seed, 0, 1]))

@@ -19,7 +19,7 @@ from ..shared.networks import NetworkSpec
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap
 from ..shared.training import LayerSettings
 
-UNITS, POINTS, TEST_SHARE, RESOLUTION = 4, 400, 0.5, 41
+UNITS, POINTS, NOISE, TEST_SHARE, RESOLUTION = 4, 400, 0.1, 0.5, 41
 PATH_POINTS = 100
 SAME = 1e-9  # Units whose parameters all lie this close are copies of each other.
 
@@ -71,7 +71,7 @@ class SymmetryResult(Training):
 def run(request: SymmetryRequest) -> Running[SymmetryResult]:
     """Train four hidden units from chosen starting weights, and see which remain copies."""
     random = np.random.default_rng(request.seed)
-    plane = Plane.of_toy(request.dataset, POINTS, 0.1, TEST_SHARE, random)
+    plane = Plane.of_toy(request.dataset, POINTS, NOISE, TEST_SHARE, random)
     start = Network.zeros(request.architecture)
     start.dense[0].weights[:], start.dense[1].weights[:] = request.incoming, request.outgoing
     start.weights += random.normal(0, request.jitter, start.weights.shape)

@@ -62,6 +62,10 @@ class DropoutExpectationRequest(Request):
         )
         return self
 
+    @property
+    def samples_at_once(self) -> int:
+        return max(SHOWN, UNITS_AT_ONCE // sum(self.network.architecture.widths))
+
     def cost(self) -> cost.Cost:
         architecture = self.network.architecture
         masks = self.samples + (2**FEW_UNITS if has_few_units(self.network) else 0)
@@ -114,7 +118,7 @@ def run(request: DropoutExpectationRequest) -> Running[DropoutExpectationResult]
     thinned = with_layers(network, [dropout] * (len(network.dense) - 1))
     outputs = np.empty((request.samples, network.architecture.widths[-1]))
     draws: list[Draw] = []
-    chunk = max(SHOWN, UNITS_AT_ONCE // (units + row.size))
+    chunk = request.samples_at_once
     for start in range(0, request.samples, chunk):
         into = outputs[start : start + chunk]
         with np.errstate(all="ignore"):

@@ -9,7 +9,7 @@ from mlp_lab.data import fashion
 
 from ..contract import cost
 from ..contract.experiment import Experiment, InputError, Model, Request
-from ..shared import images
+from ..shared import data_files, images
 
 MOST_IMAGES, MOST_INDICES = 10_000, 100
 
@@ -61,5 +61,10 @@ def run(request: FashionImagesRequest) -> FashionImagesResult:
 
 
 EXPERIMENT = Experiment(
-    "fashion-images", FashionImagesRequest, FashionImagesResult, run, engine=[fashion.brightness]
+    "fashion-images",
+    FashionImagesRequest,
+    FashionImagesResult,
+    run,
+    engine=[fashion.brightness],
+    data_file=data_files.FASHION,
 )

@@ -12,7 +12,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Request
-from ..shared import fields, images, listings
+from ..shared import data_files, fields, images, listings
 from ..shared.network_file import FileIfAsked
 from .guesses import ClassPictures, Guesses, class_averages, class_pictures, guesses
 from .image_fit import Center, Cosine, Epochs, FashionSettings, ImageFit, ImageScores, accuracy
@@ -178,4 +178,5 @@ EXPERIMENT = Experiment(
     engine=[*listings.FORWARD, log_softmax, cross_entropy, steps],
     figures={"fashion-mnist": "Can a network tell a shirt from a coat?"},
     examples={"The book's model, trained for longer": {"preset": "scratch", "epochs": 30}},
+    data_file=data_files.FASHION,
 )

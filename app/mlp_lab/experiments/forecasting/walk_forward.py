@@ -1,5 +1,6 @@
 """The question: on later data, does a fitted MLP beat simple forecasts given the same inputs?"""
 
+from dataclasses import astuple
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,9 +14,11 @@ from mlp_lab.data.tables import TableReport, write_csv
 from mlp_lab.progress import Progress, Running
 
 from ..contract.cost import Cost, reply
-from ..contract.experiment import Experiment, InputError, require_affordable
+from ..contract.experiment import Arrays, DataFile, Experiment, InputError, require_affordable
 from ..contract.uploads import read_upload
 from ..shared import fields
+from ..shared.data_files import named_by
+from ..shared.training import TrainingSettings
 from . import procedure
 from .examples import FEATURES, ForecastExamples
 from .learners import ForecastEnsemble
@@ -103,6 +106,14 @@ class WalkForwardRequest(FileRequest, FirmsRequest):
         )
 
 
+DATA_FIELDS = {
+    *FileRequest.model_fields,
+    *(FirmsRequest.model_fields.keys() - TrainingSettings.model_fields.keys()),
+    *("seed", "data", "window", "train_periods", "refit_every", "positions"),
+}
+"""Those that decide what is in the script's data file."""
+
+
 class WalkForwardResult(ForecastReport):
     table: TableReport | None = None
     """How the file was read."""
@@ -117,18 +128,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     """Forecast returns from the past alone, and test an MLP against two simple baselines."""
     panel, table, reading = yield from load(request)
     yield Progress()
-    dates, per_year = len(panel.dates), periods_per_year(opening(panel.dates))
-    first = request.first_window(dates, per_year)
-    features = len(FEATURES) + len(panel.names)
-    require_affordable("file", request.cost_of(dates, len(panel.assets), features, per_year))
-    examples = ForecastExamples.of(panel, first if request.window == "rolling" else None)
-    windows = usable(schedule(dates, first, request.window, request.refit_every), examples, request)
-    learner = request.learner()
-    study = Study(panel, examples, windows, procedure.Forecasts.none_yet(examples, learner))
-    breadth = len(examples.between(windows[0].test, windows[0].test + 1))
-    usual: Rule = "long_short" if breadth >= FEWEST_ASSETS else "directional"
-    rule = usual if request.positions == "auto" else request.positions
-
+    study, rule = study_of(panel, request)
     is_previewed = False
 
     def summary() -> WalkForwardResult:
@@ -137,8 +137,7 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
         report = study.report(rule, request.cost_bps)
         return WalkForwardResult(**dict(report), table=table, reading=reading)
 
-    splits = [window.split(examples) for window in windows]
-    for step in procedure.walk_forward(examples, splits, learner, into=study.forecasts):
+    for step in fitting(study, request.learner()):
         # A report is long, so only the first one that can be drawn is sent ahead.
         yield Progress(step.done, summary if not is_previewed and study.can_report else None)
     result = summary()
@@ -157,6 +156,48 @@ def run(request: WalkForwardRequest) -> Running[WalkForwardResult]:
     if "examples" in request.include:
         result.examples = study.example_rows()
     return result
+
+
+def study_of(panel: Panel, request: WalkForwardRequest) -> tuple[Study, Rule]:
+    """With nothing fitted yet, and the rule for trading on its forecasts."""
+    dates, per_year = len(panel.dates), periods_per_year(opening(panel.dates))
+    first = request.first_window(dates, per_year)
+    features = len(FEATURES) + len(panel.names)
+    require_affordable("file", request.cost_of(dates, len(panel.assets), features, per_year))
+    examples = ForecastExamples.of(panel, first if request.window == "rolling" else None)
+    windows = usable(schedule(dates, first, request.window, request.refit_every), examples, request)
+    study = Study(
+        panel, examples, windows, procedure.Forecasts.none_yet(examples, request.learner())
+    )
+    breadth = len(examples.between(windows[0].test, windows[0].test + 1))
+    usual: Rule = "long_short" if breadth >= FEWEST_ASSETS else "directional"
+    return study, usual if request.positions == "auto" else request.positions
+
+
+def fitting(study: Study, learner: ForecastEnsemble) -> Running[procedure.Forecasts]:
+    splits = [window.split(study.examples) for window in study.windows]
+    return procedure.walk_forward(study.examples, splits, learner, into=study.forecasts)
+
+
+def script_arrays(request: WalkForwardRequest) -> Running[Arrays]:
+    """The examples and windows, and the doubts that the data raises before any network trains."""
+    panel, *_ = yield from load(request)
+    untrained = WalkForwardRequest(epochs=0, ensemble=1, include=[]).model_copy(
+        update={field: getattr(request, field) for field in DATA_FIELDS}
+    )
+    study, rule = study_of(panel, untrained)
+    yield from fitting(study, untrained.learner())
+    report, examples = study.report(rule, untrained.cost_bps), study.examples
+    return {
+        "inputs": examples.inputs,
+        "returns": examples.actual,
+        "date": examples.date,
+        "is_jump": examples.is_jump,
+        "windows": [astuple(window) for window in study.windows],
+        "doubts": [doubt.reason for doubt in report.doubts],
+        "positions": rule,
+        "periods_per_year": report.periods_per_year,
+    }
 
 
 def load(
@@ -209,4 +250,5 @@ EXPERIMENT = Experiment(
     figures={"walk-forward": "Does an MLP forecast returns better than a simple baseline?"},
     claim="The MLP forecasts later returns better than both baselines.",
     examples={"A planted interaction": {"data": "firms", "interaction": 0.015, "include": []}},
+    data_file=DataFile(named_by("returns", DATA_FIELDS), script_arrays),
 )

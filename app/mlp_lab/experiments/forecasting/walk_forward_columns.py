@@ -9,8 +9,9 @@ from mlp_lab.data.tables import TableReport, write_csv
 from mlp_lab.progress import Running
 
 from ..contract.cost import Cost
-from ..contract.experiment import Experiment, InputError, Model
+from ..contract.experiment import Arrays, DataFile, Experiment, InputError, Model
 from ..contract.uploads import Upload, read_upload
+from ..shared.data_files import named_by
 from .uploads import FileRequest, read_panel
 
 
@@ -40,6 +41,12 @@ def run(request: ColumnsRequest) -> Running[ColumnsResult]:
     return ColumnsResult(table=table.report, columns=roles.in_order(), question=question)
 
 
+def script_arrays(request: ColumnsRequest) -> Running[Arrays]:
+    result = yield from run(request)
+    columns = [[name, column.role, column.why] for name, column in result.columns.items()]
+    return {"columns": columns, "question": result.question or ""}
+
+
 def example() -> Upload:
     random, months = np.random.default_rng(0), 60
     columns = {
@@ -51,5 +58,10 @@ def example() -> Upload:
 
 
 EXPERIMENT = Experiment(
-    "walk-forward-columns", ColumnsRequest, ColumnsResult, run, engine=[shape_of]
+    "walk-forward-columns",
+    ColumnsRequest,
+    ColumnsResult,
+    run,
+    engine=[shape_of],
+    data_file=DataFile(named_by("columns", ColumnsRequest.model_fields.keys()), script_arrays),
 )

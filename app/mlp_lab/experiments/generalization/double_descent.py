@@ -15,7 +15,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Verdict
-from ..shared import fields, images, words
+from ..shared import data_files, fields, images, words
 
 TEST_IMAGES, FOLLOWED, CLASSES = 1000, 6, len(fashion.CLASSES)
 WIDTHS = (3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000, 3000)
@@ -150,4 +150,5 @@ EXPERIMENT = Experiment(
     figures={"double-descent": "What if the model just keeps growing?"},
     claim="Test error peaks where a model can only just fit its training set, then falls.",
     examples={"Fewer images": {"train_size": 100}},
+    data_file=data_files.FASHION,
 )

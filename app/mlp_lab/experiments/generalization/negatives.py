@@ -14,7 +14,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Training, Verdict
-from ..shared import fields, image_row, images, listings
+from ..shared import data_files, fields, image_row, images, listings
 from ..shared.training import TrainingSettings
 
 BATCH_SIZE = 128
@@ -178,4 +178,5 @@ EXPERIMENT = Experiment(
     figures={"negatives": "Is a negative of a shoe still a shoe?"},
     claim="An MLP can recognize both images and their negatives, and a linear model cannot.",
     examples={"No nonlinearity": {"activation": "identity"}},
+    data_file=data_files.FASHION,
 )

@@ -18,7 +18,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Training, Verdict
-from ..shared import fields, image_row, images, words
+from ..shared import data_files, fields, image_row, images, words
 from ..shared.training import TrainingSettings
 
 TEST_IMAGES, BATCH_SIZE, MOST_LOOKS = 1000, 125, 50
@@ -175,4 +175,5 @@ EXPERIMENT = Experiment(
     figures={"random-labels": "Can a network learn labels that mean nothing?"},
     claim="A network can memorize labels that mean nothing.",
     examples={"Half shuffled": {"shuffled": 0.5}},
+    data_file=data_files.FASHION,
 )

@@ -25,7 +25,8 @@ from ..shared.training import OptimizerSettings
 
 GRID = grid_lines(reach=2, lines=9, samples=33)
 EXAMPLES = grid_lines(reach=2, lines=5, samples=5)[:5].reshape(-1, 2)
-TARGETS = EXAMPLES @ np.array([[0.6, -0.8], [0.8, 0.6]]).T  # a turn of the plane
+TURN = np.array([[0.6, -0.8], [0.8, 0.6]])  # of the plane
+TARGETS = EXAMPLES @ TURN.T
 
 
 class CollapseRequest(Request, OptimizerSettings):

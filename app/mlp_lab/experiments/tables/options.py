@@ -63,7 +63,7 @@ class TableEvaluationRequest(Request, TrainingSettings):
     compare: bool = True
     """False only reads the table, and then `target` may be left out."""
     include_data: bool = False
-    """Also send back the typed columns and the folds, as the PyTorch script needs them."""
+    """Also send back the typed columns and the folds."""
 
     @property
     def hidden_layers(self) -> int:

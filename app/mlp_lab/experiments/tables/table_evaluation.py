@@ -5,6 +5,7 @@ from mlp_lab.engine.training import steps
 from mlp_lab.progress import Running
 
 from ..contract.experiment import Experiment
+from .data_files import TABLE
 from .features import CategoryCoding, NumberCoding
 from .options import TableEvaluationRequest
 from .results import TableEvaluationResult
@@ -33,4 +34,5 @@ EXPERIMENT = Experiment(
     },
     claim="The MLP beats every other model on this table.",
     examples={"Only read the table": {"compare": False}},
+    data_file=TABLE,
 )

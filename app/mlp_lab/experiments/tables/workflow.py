@@ -36,18 +36,22 @@ def read(options: TableEvaluationRequest) -> Running[Table]:
     return (yield from read_upload("corrections", Upload.of(ames.content()), options.corrections))
 
 
+def problem_of(table: Table, options: TableEvaluationRequest) -> Problem:
+    name = options.target or (None if options.file else ames.TARGET)
+    if name is None:
+        raise InputError("target", "is missing. Name the column to predict.")
+    is_ames_price = not options.file and name == ames.TARGET
+    log = is_ames_price if options.log_target is None else options.log_target
+    return pose(table, name, log, options)
+
+
 def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
     table = yield from read(options)
     report = table.report
     result = TableEvaluationResult(file_rows=report.rows, **dict(report))
-    name = options.target or (None if options.file else ames.TARGET)
-    if name is None:
-        if options.compare:
-            raise InputError("target", "is missing. Name the column to predict.")
+    if options.file and not options.target and not options.compare:
         return result
-    is_ames_price = not options.file and name == ames.TARGET
-    log = is_ames_price if options.log_target is None else options.log_target
-    problem = pose(table, name, log, options)
+    problem = problem_of(table, options)
     yield Progress()
     describe(problem, result)
     if options.include_data:

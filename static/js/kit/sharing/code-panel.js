@@ -19,7 +19,40 @@ async function refreshCode(figure) {
   figure.open.fetchingCode = true;
   const code = await transport.script(figure.description.endpoint, body).catch((error) => error);
   // The first script makes the panel grow. Later ones come while the reader is at the controls.
-  (figure.open.code ? update : showPanel)(figure, { code, codeKey: key, fetchingCode: false });
+  (figure.open.code ? update : showPanel)(figure, {
+    code,
+    codeKey: key,
+    fetchingCode: false,
+    dataError: undefined,
+  });
+}
+
+/**
+ * Save the file that the script reads. It is made from the figure's settings and files.
+ * @param {Host} figure
+ * @param {string} name
+ */
+async function downloadData(figure, name) {
+  // While the code is being fetched, `name` may be that of the settings before.
+  if (figure.open.fetchingData || figure.open.fetchingCode) return;
+  update(figure, { fetchingData: true, dataError: undefined });
+  const { endpoint, fields } = figure.description;
+  try {
+    download(await transport.dataFile(endpoint, figure.body()), name);
+  } catch (error) {
+    update(figure, { dataError: labeled(/** @type {Error} */ (error).message, fields) });
+  }
+  update(figure, { fetchingData: false });
+}
+
+/** @type {(figure: Host, name: string) => unknown} */
+function dataNote(figure, name) {
+  const { fetchingData, dataError } = figure.open;
+  const note = html`Put <code>${name}</code> beside the script or the notebook.`;
+  return html`<div class="panel-bar">
+    <span role="status">${fetchingData ? "Writing the data file…" : (dataError ?? note)}</span>
+    <button @click=${() => downloadData(figure, name)}>Data</button>
+  </div>`;
 }
 
 /** @param {Host} figure */
@@ -30,7 +63,10 @@ export function codePanel(figure) {
   if (code instanceof Error)
     return html`<div class="panel"><pre>${labeled(code.message, figure.description.fields)}</pre></div>`;
   const { text, html: highlighted } = code[tab];
-  const file = `${figure.description.name.replaceAll("-", "_")}_${tab}.py`;
+  const file = `${figure.description.name.replaceAll("-", "_")}_${tab}`;
+  const isScript = tab === "pytorch";
+  const saveNotebook = () =>
+    download(new Blob([JSON.stringify(code.notebook, null, 1)]), `${file}.ipynb`);
   return html`<div class="panel">
     <div class="panel-bar">
       <div class="segments">${Object.entries({ pytorch: "PyTorch", numpy: "Engine’s NumPy" }).map(
@@ -39,8 +75,10 @@ export function codePanel(figure) {
             >${label}</button>`,
       )}</div>
       <button @click=${() => copyAndSay(figure, text, "Code")}>Copy</button>
-      <button @click=${() => download(new Blob([text]), file)}>Download</button>
+      <button @click=${() => download(new Blob([text]), `${file}.py`)}>Download</button>
+      ${isScript ? html`<button @click=${saveNotebook}>Notebook</button>` : ""}
     </div>
+    ${isScript && code.data_file ? dataNote(figure, code.data_file) : ""}
     <pre tabindex="0"><code>${highlighted ? unsafeHTML(highlighted) : text}</code></pre>
   </div>`;
 }

@@ -104,6 +104,7 @@ export async function call(endpoint, body, { signal, onProgress } = {}) {
       signal,
     });
     if (!response.ok) throw new ApiError((await response.json()).detail, response.status);
+    if (response.headers.get("Content-Type") === "application/zip") return await response.blob();
     for await (const line of jsonLines(response)) {
       if (line.status === "error") throw new ApiError(line.detail, line.code);
       if (line.status === "running" || line.status === "queued") onProgress?.(line);

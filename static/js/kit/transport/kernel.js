@@ -110,6 +110,7 @@ export const kernel = {
   read: (endpoint) => exchange(endpoint).then(parsed),
   openLive,
   script: (endpoint, body) => exchange("script", { endpoint, body }).then(parsed),
+  dataFile: async (endpoint, body) => new Blob([(await finish(`${endpoint}/data`, body)).body]),
   qrCode: () => Promise.reject(new ApiError("A figure in a notebook has no address.", 0)),
 };
 

@@ -44,6 +44,7 @@ export const server = {
   read: async (endpoint) => JSON.parse(await fetchText(endpointUrl(endpoint))),
   openLive: (endpoint, listener) => new LiveSocket(endpoint, listener),
   script: (endpoint, body) => run(`${endpoint}/code`, body),
+  dataFile: (endpoint, body) => run(`${endpoint}/data`, body),
   qrCode: (text) =>
     persist(() => loadImage(new URL(`qr.svg?${new URLSearchParams({ text })}`, ROOT))),
 };

@@ -31,6 +31,7 @@ import { server } from "./server.js";
  * @property {(endpoint: string) => Promise<any>} read An endpoint that takes no request.
  * @property {(endpoint: string, listener: LiveListener) => LiveChannel} openLive
  * @property {(endpoint: string, body: unknown) => Promise<any>} script A request's Python scripts.
+ * @property {(endpoint: string, body: unknown) => Promise<Blob>} dataFile What its script reads.
  * @property {(text: string) => Promise<string>} qrCode The `src` of an image that is ready.
  */
 
