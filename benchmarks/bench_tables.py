@@ -20,7 +20,7 @@ from sklearn.neural_network import MLPRegressor
 
 from mlp_lab.data import ames
 from mlp_lab.experiments.contract.uploads import Upload
-from mlp_lab.experiments.tables.fitting import MODELS, Fitted
+from mlp_lab.experiments.tables.fitting import MODELS, FittedModels
 from mlp_lab.experiments.tables.options import EPOCHS, TableEvaluationRequest
 from mlp_lab.experiments.tables.problem import pose
 from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
@@ -61,7 +61,7 @@ def against_scikit_learn() -> list[str]:
     """One fold's networks. scikit-learn has no L1 penalty or schedule, so it does a little less."""
     options = TableEvaluationRequest()
     problem = pose(shipped_table(), ames.TARGET, True, options)
-    fitted = Fitted(problem, problem.folds[0].train, options)
+    fitted = FittedModels(problem, problem.folds[0].train, options)
     x, y = fitted.features(fitted.train), problem.target.values[fitted.train]
     z = ((y - y.mean()) / y.std()).astype(np.float32)
     model = MLPRegressor(

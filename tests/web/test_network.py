@@ -64,7 +64,7 @@ def start(network, monkeypatch, capsys):
     def start(host, classroom=False, public_names=()):
         options = {"classroom": classroom, "prefix": "", "public_names": public_names}
         server.serve(host, 0, 1, open_browser=False, **options)
-        return capsys.readouterr().out, app.state.room_address, run.call_args.args[0][0]
+        return capsys.readouterr().out, app.state.class_address, run.call_args.args[0][0]
 
     yield start
     for call in run.call_args_list:

@@ -75,7 +75,7 @@ def test_a_qr_code_grows_with_its_text_up_to_a_limit(client):
 
 def test_pages_are_told_the_address_of_the_room():
     app = create_app()
-    assert "room-address" not in TestClient(app).get("/join").text
-    app.state.room_address = "http://192.168.1.5:8000"
-    told = '<meta name="room-address" content="http://192.168.1.5:8000">'
+    assert "class-address" not in TestClient(app).get("/join").text
+    app.state.class_address = "http://192.168.1.5:8000"
+    told = '<meta name="class-address" content="http://192.168.1.5:8000">'
     assert told in TestClient(app).get("/join").text

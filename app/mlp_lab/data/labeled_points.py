@@ -12,9 +12,9 @@ from mlp_lab.progress import finish
 from .tables.cells import is_missing, is_number, number
 from .tables.decimal_marks import FileMark, column_mark_of, file_mark_of
 from .tables.gaps import is_numeric, marker_is_value, markers_among_numbers
-from .tables.grid import find_grid
 from .tables.separated import separated
-from .tables.table import Row, UnreadableError, folded
+from .tables.table import Row, UnreadableError, normalized
+from .tables.table_cells import find_table
 
 MOST_POINTS, MOST_CLASSES = 2000, 5
 LABEL_NAME = re.compile("label|class|target|species|category|group", re.IGNORECASE)
@@ -85,7 +85,7 @@ def numbers(
 def class_key(cell: str) -> tuple[float, str]:
     """Labels that differ only in case, or as 1 and 1.0 do, are one class."""
     value = number(cell.replace(",", "."), "point")
-    return (math.inf, folded(cell).rstrip(".")) if value is None else (value, "")
+    return (math.inf, normalized(cell).rstrip(".")) if value is None else (value, "")
 
 
 def classes_of(name: str, cells: list[str]) -> tuple[list[int], list[str]]:
@@ -126,11 +126,11 @@ def blank_gaps(names: list[str], columns: list[list[str]]) -> list[list[str]]:
 def read(content: bytes, wanted: Sequence[int] | None = None) -> LabeledPoints:
     """`wanted` gives the columns of x, y and the label, counted from 0."""
     source = separated(content)
-    grid = finish(find_grid(source))
-    columns = [np.concatenate(pieces).tolist() for pieces in grid.columns]
-    remarks = blank_gaps(grid.names, columns)
-    header = [name[:80] for name in grid.names]
-    rows = list(zip(grid.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True))
+    table = finish(find_table(source))
+    columns = [np.concatenate(pieces).tolist() for pieces in table.columns]
+    remarks = blank_gaps(table.names, columns)
+    header = [name[:80] for name in table.names]
+    rows = list(zip(table.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True))
     file_mark = finish(file_mark_of([cells[:200] for cells in columns], source.separator))
     chosen = list(wanted or choose(header, rows))
     if max(chosen) >= len(header):
@@ -145,7 +145,7 @@ def read(content: bytes, wanted: Sequence[int] | None = None) -> LabeledPoints:
     texts = [cell for _, cell in answers]
     targets, note = numbers(name, answers, file_mark) if is_an_amount(texts) else ([], "")
     labels, classes = ([], []) if targets else classes_of(name, texts)
-    notes = [*grid.notes, *(note for at in chosen for note in remarks[at]), x_note, y_note, note]
+    notes = [*table.notes, *(note for at in chosen for note in remarks[at]), x_note, y_note, note]
     if gaps:
         lines = "1 line" if len(gaps) == 1 else f"{len(gaps):,} lines"
         notes.append(f"Left out {lines} with a missing value, starting at line {min(gaps)}.")

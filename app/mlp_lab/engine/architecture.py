@@ -64,7 +64,7 @@ class Architecture:
     @cached_property
     def every_layer(self) -> list[Layer]:
         """With those inside other layers, in the order in which the forward pass enters them."""
-        return list(unfolded(self.layers))
+        return list(with_inner_layers(self.layers))
 
     @cached_property
     def places(self) -> list[dict[str, Place]]:
@@ -124,7 +124,7 @@ class Architecture:
         return Architecture, (self.layers,)
 
 
-def unfolded(layers: Sequence[Layer]) -> Iterator[Layer]:
+def with_inner_layers(layers: Sequence[Layer]) -> Iterator[Layer]:
     for layer in layers:
         yield layer
-        yield from unfolded(layer.inner)
+        yield from with_inner_layers(layer.inner)

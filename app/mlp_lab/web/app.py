@@ -51,7 +51,7 @@ def create_app(workers: int = 1, lessons: Path | None = None) -> FastAPI:
         separate_input_output_schemas=False,
         exception_handlers=errors.HANDLERS,
     )
-    app.state.room_address = None  # In a classroom, where other devices reach this server.
+    app.state.class_address = None  # In a classroom, where other devices reach this server.
     app.state.lessons = lessons  # A teacher's folder.
     app.state.compressor = compression.Compressor()
     app.add_middleware(with_policy)

@@ -46,7 +46,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     page = environment.get_template(template).render(
         root=request.scope.get("root_path", ""),
         path=request.url.path,
-        room_address=request.app.state.room_address,
+        class_address=request.app.state.class_address,
         embedded="embed" in request.query_params,
         **values,
     )
@@ -109,7 +109,7 @@ def add_routes(router: APIRouter) -> None:
 
     async def connection(request: Request) -> JSONResponse:
         """Open pages ask this to learn that the server is there, and how a class reaches it."""
-        status = {"class_address": request.app.state.room_address}
+        status = {"class_address": request.app.state.class_address}
         return JSONResponse(status, headers={"Cache-Control": "no-store"})
 
     router.add_route("/connection.json", connection, include_in_schema=False)

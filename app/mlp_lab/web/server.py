@@ -85,7 +85,7 @@ def serve(
     gc.enable()
     print(f"MLP Lab is at {url} (Ctrl-C stops it)")
     if not addresses.is_loopback(bound):
-        app.state.room_address = invite(host, port, classroom=classroom)
+        app.state.class_address = invite(host, port, classroom=classroom)
     elif classroom:
         print(f"No other device can reach {host}. To let a class in, leave out --host.")
     elif not public_names:

@@ -63,6 +63,23 @@ def test_a_cell_opens_its_images_by_mouse_and_by_keyboard(page, figure, client):
     expect(gallery).to_contain_text("The most confident mistakes")
 
 
+def test_the_books_exercises_can_be_set_and_outlast_a_reload(page, figure):
+    shown = figure("fashion-mnist", "?preset=scratch&hidden=[8,8]&epochs=1&drop=[0.2,0.5]")
+    shown.click("More")
+    expect(shown.field("Drop probability")).to_have_value("0.2, 0.5")
+    expect(shown.field("Drop probability slider")).to_have_value("0.2")
+    expect(shown.field("Standard deviation")).to_have_value("0.01")
+    shown.type("Standard deviation", 0.1).choose("Activation", "tanh").type("Weight decay", 0.001)
+    with page.expect_request("**/api/v1/fashion-mnist*") as sent:
+        shown.type("Drop probability", "0.5, 0.2")
+    expected = {"activation": "tanh", "weight_decay": 0.001, "drop": [0.5, 0.2]}
+    assert expected.items() <= sent.value.post_data_json.items()
+    assert sent.value.post_data_json["init"].items() >= {"scheme": "normal", "std": 0.1}.items()
+    page.reload()
+    expect(shown.ready().click("More").field("Standard deviation")).to_have_value("0.1")
+    expect(shown.click("Softmax").field("Standard deviation")).to_have_value("0.01")
+
+
 def test_a_preset_fills_the_controls_and_undoes_changes(figure):
     shown = figure("fashion-mnist", QUERY + "&cell=[99]").click("Softmax")
     expect(shown.field("Epochs")).to_have_value("10")

@@ -14,7 +14,7 @@ from sklearn.linear_model import Ridge
 from benchmarks.bench_significance import NOISES, rates
 from mlp_lab.data.markets import french
 from mlp_lab.experiments.forecasting.examples import ForecastExamples
-from mlp_lab.experiments.forecasting.learners import RIDGES, Rows, fit_ridge
+from mlp_lab.experiments.forecasting.learners import RIDGES, ScaledRows, fit_ridge
 from mlp_lab.experiments.forecasting.scores import advantage, margin
 from mlp_lab.experiments.forecasting.trading import Ledger, buy_and_hold, positions
 from mlp_lab.experiments.forecasting.walk_forward import EXPERIMENT
@@ -202,7 +202,7 @@ def test_ridge_matches_scikit_learn():
     y = 0.3 * x[:, :1] + random.standard_normal((120, 1))
     tried = [Ridge(80 * each, fit_intercept=False).fit(x[:80], y[:80]) for each in RIDGES]
     best = max(tried, key=lambda model: model.score(x[80:], y[80:]))
-    found = finish(fit_ridge(Rows(x[:80], y[:80]), Rows(x[80:], y[80:])))
+    found = finish(fit_ridge(ScaledRows(x[:80], y[:80]), ScaledRows(x[80:], y[80:])))
     np.testing.assert_allclose(found, best.coef_.ravel())
 
 

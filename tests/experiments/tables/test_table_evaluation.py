@@ -187,7 +187,7 @@ def test_a_refusal_names_the_field_and_the_cause(frame, options, message):
 
 def test_baselines_that_would_take_too_long_are_refused_before_any_is_fitted(monkeypatch):
     monkeypatch.setattr(baselines, "rounds_for", lambda _: 100_000)
-    monkeypatch.delattr(fitting.Fitted, "fit")
+    monkeypatch.delattr(fitting.FittedModels, "fit")
     with pytest.raises(InputError, match=r"limit is 60 s\. Lower folds, or the number of rows"):
         evaluate(flats())
 

@@ -105,7 +105,7 @@ def test_values_far_outside_the_first_file_are_flagged(values, warning):
 
 
 def test_predictions_too_large_to_send_are_refused_before_any_model_is_fitted(monkeypatch):
-    monkeypatch.delattr(fitting.Fitted, "fit")
+    monkeypatch.delattr(fitting.FittedModels, "fit")
     first = FIRST.assign(y=np.where(X > 90, "a" * 5000, "b"))
     with pytest.raises(InputError, match=r"predict_file: has 10,000 rows.* names of the classes"):
         predict("x,kind\n" + "50,Good\n" * 10_000, first)

@@ -20,7 +20,7 @@ class Calendar:
     columns: list[str]
     dates: Array  # datetime64, one for each row, NaT where it has none
 
-    def written(self, table: Table, row: int) -> str:
+    def text_at(self, table: Table, row: int) -> str:
         return " ".join(table.text[name].iloc[row] for name in self.columns)
 
 

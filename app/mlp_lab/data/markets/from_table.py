@@ -10,7 +10,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..tables import UnreadableError
 from ..tables.headings import listed, mentioning
-from ..tables.table import Described, quoted
+from ..tables.table import StrictModel, quoted
 from .layout import LARGEST, Layout, assign, lay_out
 from .panel import DAY, WARM_UP, Panel, jumps, periods_per_year, previous_close
 from .roles import ColumnRole, Role, Roles, Values
@@ -21,7 +21,7 @@ Unit: TypeAlias = Literal["percent", "fraction"]
 USUAL_VOLATILITY = 1  # a year. Few assets swing more.
 
 
-class PanelReading(Described):
+class PanelReading(StrictModel):
     """How a table became a panel."""
 
     layout: Literal["long", "wide"]

@@ -88,10 +88,10 @@ def keys_of(roles: Roles) -> Keys:
         case []:
             return Keys(calendar, None, np.zeros(len(table.frame), int))
         case [name]:
-            written = table.text[name].astype(str)
+            text = table.text[name].astype(str)
             if table.column(name).kind == "category":  # One spelling each. NA is a ticker.
-                written = table.frame[name].astype(object).fillna(written)
-            places, assets = written.factorize(sort=True)
+                text = table.frame[name].astype(object).fillna(text)
+            places, assets = text.factorize(sort=True)
             return Keys(calendar, [str(asset) for asset in assets], places)
         case several:
             raise question(f"Which one column names the assets: {listed(several, 'or')}?")
@@ -150,7 +150,7 @@ def lay_out(roles: Roles, keys: Keys) -> Layout:
         whose = f" for {quoted(assets[who[first]])}" if is_long else ""
         raise UnreadableError(
             f"Lines {table.lines[first]} and {table.lines[second]} have a duplicate date, "
-            f"{quoted(keys.calendar.written(table, first))}{whose}. Keep one row for each date"
+            f"{quoted(keys.calendar.text_at(table, first))}{whose}. Keep one row for each date"
             + (" and asset." if whose else ", or say in `roles` which column names the assets.")
         )
     require_size(len(dates), len(assets), len(predictors))

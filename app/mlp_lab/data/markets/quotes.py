@@ -63,7 +63,7 @@ def closing_price(quote: Mapping[str, Array]) -> str | None:
     best = np.flatnonzero(errors <= 1.1 * errors.min())
     if len(best) > 1 and len(quote) < 4:
         return None
-    # If several in a full quote do as well, it is not the high or the low, and it comes last.
+    # Among equally good columns, the close is the last that is neither the highest nor the lowest.
     by_level = best[logs[best].mean(axis=1).argsort()]
     return list(quote)[int((by_level[1:-1] if len(best) > 2 else best).max())]
 

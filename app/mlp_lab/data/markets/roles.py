@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from ..tables import Kind, Table, UnreadableError
-from ..tables.table import Described, quoted, require_name
+from ..tables.table import StrictModel, quoted, require_name
 
 Values: TypeAlias = Literal["prices", "returns"]
 Role: TypeAlias = Literal["date", "asset", Values, "characteristic", "ignored"]
 
 
-class ColumnRole(Described):
+class ColumnRole(StrictModel):
     role: Role
     """`asset` names the asset of each row, and a `characteristic` is a predictor."""
     why: str

@@ -14,11 +14,11 @@ from mlp_lab.engine.arrays import Array
 from mlp_lab.progress import Progress, Running
 
 from .cells import CURRENCY, DASHES, MULTIPLE, date_parts, is_number
-from .dates import NO_DATE, Dates, numbered_dates, stamps_of, written_dates
+from .dates import NO_DATE, ParsedDates, number_dates, stamps_of, text_dates
 from .decimal_marks import ColumnMark, FileMark, column_mark_of
 from .gaps import marker_is_value
 from .headings import has_word
-from .kinds import is_zero_padded, mostly, numbers_identify, text_is_no_category
+from .kinds import is_mostly_readable, is_zero_padded, numbers_identify, text_is_no_category
 from .numbers import percent_scale, units_of, values_of
 from .raw_column import RawColumn
 from .table import (
@@ -28,7 +28,7 @@ from .table import (
     Marker,
     UnreadableError,
     counted,
-    folded,
+    normalized,
     quoted,
     shortened,
 )
@@ -38,12 +38,12 @@ CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
-class Context:
+class FileContext:
     """What the rest of the file, and the user, say about a column."""
 
     corrections: Corrections
     file_mark: FileMark
-    has_company: bool
+    has_other_columns: bool
     """Whether the table has two other columns at least."""
     known_gaps: set[str]
     """The markers, such as NA, that stand among numbers somewhere in the file."""
@@ -52,7 +52,7 @@ class Context:
 @dataclass
 class ColumnReader:
     raw: RawColumn
-    context: Context
+    context: FileContext
     earlier: "tuple[Column, pd.Series[Any]] | None"
     """The same column in the file that this one is read like."""
     notes: list[str] = field(default_factory=list)
@@ -127,17 +127,17 @@ class ColumnReader:
             return "ignored", "the same in every row"
         if self.has_numbers:
             readable = ~np.isnan(self.numbers)
-            if mostly(raw, readable | self.nones) and readable.any():
-                if self.numbered_dates and not has_word(raw.name, "id"):
+            if is_mostly_readable(raw, readable | self.nones) and readable.any():
+                if self.number_dates and not has_word(raw.name, "id"):
                     return "date", ""
-                why = numbers_identify(raw, self.numbers, self.context.has_company)
+                why = numbers_identify(raw, self.numbers, self.context.has_other_columns)
                 if not why and is_zero_padded(raw):
                     why = text_is_no_category(raw)
                     return ("ignored", why) if why else ("category", "codes with leading zeros")
                 return ("ignored", why) if why else ("number", "")
         if self.has_dates:
-            readable = ~np.isnat(self.written_dates.values)
-            if mostly(raw, readable | self.nones) or self.written_dates.ambiguous:
+            readable = ~np.isnat(self.text_dates.values)
+            if is_mostly_readable(raw, readable | self.nones) or self.text_dates.ambiguous:
                 return "date", ""
         why = text_is_no_category(raw)
         return ("ignored", why) if why else ("category", "")
@@ -156,14 +156,14 @@ class ColumnReader:
         return any(map(date_parts, self.raw.sample))
 
     @cached_property
-    def numbered_dates(self) -> Dates | None:
-        return numbered_dates(self.raw, self.numbers, insist=False)
+    def number_dates(self) -> ParsedDates | None:
+        return number_dates(self.raw, self.numbers, insist=False)
 
     @cached_property
-    def written_dates(self) -> Dates:
+    def text_dates(self) -> ParsedDates:
         if self.stamps is None:
-            return Dates(np.full(len(self.raw.cells), NO_DATE))
-        return written_dates(self.stamps, self.earlier[0].date_order if self.earlier else None)
+            return ParsedDates(np.full(len(self.raw.cells), NO_DATE))
+        return text_dates(self.stamps, self.earlier[0].date_order if self.earlier else None)
 
     def say(self, note: str) -> None:
         self.notes.append(f"In {quoted(self.raw.name)}, {note}")
@@ -211,12 +211,12 @@ class ColumnReader:
             self.say(f"{self.raw.some(changed)} was read as {taken}, to match the other values.")
 
     def as_dates(self, column: Column) -> NDArray[Any]:
-        raw, dates = self.raw, self.written_dates
+        raw, dates = self.raw, self.text_dates
         if np.isnat(dates.values).all():
-            dates = numbered_dates(raw, self.numbers, insist=True) or dates
+            dates = number_dates(raw, self.numbers, insist=True) or dates
         wanted = self.context.corrections.date_order
         if wanted != "auto" and dates.order and self.stamps is not None:
-            dates = written_dates(self.stamps, wanted, insist=True)
+            dates = text_dates(self.stamps, wanted, insist=True)
         self.account_for(np.isnat(dates.values), "date")
         column.why, column.date_order, column.ambiguous = dates.why, dates.order, dates.ambiguous
         if dates.ambiguous and dates.order:
@@ -269,4 +269,4 @@ def categorical(codes: NDArray[Any], categories: NDArray[Any] | list[str]) -> "p
 
 
 def category_key(cell: str) -> str:
-    return re.sub(r"^0+(?=\d{3,}$)|(?<=\d)\.0$|(?<=\w\w)\.$", "", folded(cell))
+    return re.sub(r"^0+(?=\d{3,}$)|(?<=\d)\.0$|(?<=\w\w)\.$", "", normalized(cell))

@@ -30,7 +30,7 @@ PERIOD_WORDS = (*DATE_WORDS, "month", "period", "time", "day")
 
 
 @dataclass(frozen=True)
-class Dates:
+class ParsedDates:
     values: NDArray[Any]
     """One for each different cell."""
     why: str = "dates"
@@ -48,7 +48,7 @@ def duration(seconds: Array) -> NDArray[Any]:
     return np.round(seconds * 1e6).astype("timedelta64[us]")
 
 
-def plainly(day: str) -> str:
+def plain_day(day: str) -> str:
     """Numbers and three-letter months, with a space between them."""
     day = re.sub(r"q([1-4])", lambda quarter: f" {3 * int(quarter[1]) - 2}", day.lower())
     return " ".join(
@@ -94,11 +94,11 @@ def stamps_of(cells: list[str]) -> pd.DataFrame:
     return pd.DataFrame(stamps, columns=["day", "seconds", "zone"])
 
 
-def written_dates(stamps: pd.DataFrame, usual: DateOrder | None, insist: bool = False) -> Dates:
+def text_dates(stamps: pd.DataFrame, usual: DateOrder | None, insist: bool = False) -> ParsedDates:
     """`usual` settles a doubt. With `insist`, it holds whatever the dates say."""
     codes, places = pd.factorize(stamps["day"])
     seconds, zones = stamps["seconds"].to_numpy(float), stamps["zone"].to_numpy(float)
-    days = np.array([plainly(day) for day in places], dtype=object)
+    days = np.array([plain_day(day) for day in places], dtype=object)
     values, order, ambiguous = parsed(days, CLEAR), None, False
     left = np.isnat(values)
     readings = {order: parsed(days[left], formats) for order, formats in ORDERED.items()}
@@ -110,10 +110,10 @@ def written_dates(stamps: pd.DataFrame, usual: DateOrder | None, insist: bool = 
     # Midnight in New York names a day, and stays that day. Times of day are compared in UTC.
     times = duration(seconds - zones if seconds.any() else seconds)
     why = f"dates, {order.replace('_', ' ')}" if order else "dates"
-    return Dates(values[codes] + times, why, order, ambiguous)
+    return ParsedDates(values[codes] + times, why, order, ambiguous)
 
 
-def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None:
+def number_dates(raw: RawColumn, numbers: Array, insist: bool) -> ParsedDates | None:
     """Numbers are dates if they all fit one scheme, and the name or their variety says so."""
     known = ~np.isnan(numbers)
     if not known.any():
@@ -136,7 +136,7 @@ def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None
         if is_plausible and is_whole and 1700 * scale <= low <= high < 2200 * scale:
             values = parsed(np.nan_to_num(numbers).astype(int).astype(str), [format_])
             if not np.isnat(values[known]).any():
-                return Dates(values, f"dates, as {why}")
+                return ParsedDates(values, f"dates, as {why}")
     is_timed = is_named or raw.name.lower() == "time" or has_word(raw.name, "timestamp", "datetime")
     for start, unit, least, most, why, is_plausible in [
         ("1899-12-30", 86_400, 10_000, 80_000, "a spreadsheet's day numbers", is_named),
@@ -147,5 +147,5 @@ def numbered_dates(raw: RawColumn, numbers: Array, insist: bool) -> Dates | None
             values = np.datetime64(start, "us") + duration(
                 np.round(np.nan_to_num(numbers) * unit, 3)
             )
-            return Dates(np.where(known, values, NO_DATE), f"dates, as {why}")
+            return ParsedDates(np.where(known, values, NO_DATE), f"dates, as {why}")
     return None

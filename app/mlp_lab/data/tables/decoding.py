@@ -7,7 +7,7 @@ from .table import CodePage, UnreadableError, quoted
 
 ZIP, OLD_WORKBOOK, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-# Each further candidate makes the few accents of a table easier to mistake.
+# The code pages that are tried. With more of them, the detector would be wrong more often.
 COMMON = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"]
 INVISIBLE = re.compile("[\ufeff\u200b\0\x1a]")
 ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")

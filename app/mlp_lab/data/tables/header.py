@@ -23,7 +23,7 @@ class Header:
     """Empty where a column has none."""
     rows: list[list[str]]
     """As written, so that a repeat is recognized."""
-    valued: list[int]
+    value_columns: list[int]
     """The columns that hold numbers or dates."""
     labels: set[tuple[int, str]]
     """The `labels_of` the first rows of data."""
@@ -42,24 +42,24 @@ def filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def tally(cells: list[str], valued: list[int]) -> tuple[int, int]:
+def values_and_words(cells: list[str], value_columns: list[int]) -> tuple[int, int]:
     """How many values, and how many words, a row has in the columns where values belong."""
-    present = [cells[at] for at in valued if at < len(cells) and not is_missing(cells[at])]
+    present = [cells[at] for at in value_columns if at < len(cells) and not is_missing(cells[at])]
     values = sum(map(is_value, present))
     return values, sum(cell.lower() not in UNKNOWN for cell in present) - values
 
 
-def labels_of(valued: list[int], *rows: list[str]) -> set[tuple[int, str]]:
+def labels_of(value_columns: list[int], *rows: list[str]) -> set[tuple[int, str]]:
     """The text cells with their columns. Digits are masked, so that H001 is like H999."""
     return {
         (at, re.sub(r"\d+", "0", cell))
         for cells in rows
         for at, cell in enumerate(cells)
-        if not is_missing(cell) and at not in valued
+        if not is_missing(cell) and at not in value_columns
     }
 
 
-def valued_columns(rows: list[list[str]]) -> list[int]:
+def find_value_columns(rows: list[list[str]]) -> list[int]:
     columns = zip_longest(*rows, fillvalue="")
     present = ([cell for cell in column if not is_missing(cell)] for column in columns)
     return [
@@ -95,7 +95,7 @@ def first_wide_row(rows: list[Row]) -> int:
             later = [row for _, row in rows[at + 1 :] if any(map(is_value, row))]
             if not labels_of([], cells) & labels_of([], *later):
                 return at
-    # With nothing but narrow rows above a wide one, the narrow header is at fault.
+    # A narrow row of words just above the first wide row of values is a header that lacks names.
     start = wide[0] if wide else 0
     above = rows[start - 1][1] if start else []
     is_adjacent = filled(above) >= 2 and rows[start - 1][0] + 1 == rows[start][0]
@@ -104,20 +104,22 @@ def first_wide_row(rows: list[Row]) -> int:
     return start
 
 
-def header_rows(rows: list[list[str]], valued: list[int]) -> int:
+def header_rows(rows: list[list[str]], value_columns: list[int]) -> int:
     """How many of the first rows are headings."""
-    values, words = tally(rows[0], valued)
-    if valued and not words and values:
-        first, second = ([row[at] for at in valued if at < len(row)] for row in (rows * 2)[:2])
+    values, words = values_and_words(rows[0], value_columns)
+    if value_columns and not words and values:
+        first, second = (
+            [row[at] for at in value_columns if at < len(row)] for row in (rows * 2)[:2]
+        )
         is_numbered = counts_up(first) and not counts_up(second)
-        recurs = labels_of(valued, rows[0]) & labels_of(valued, *rows[1:])
+        recurs = labels_of(value_columns, rows[0]) & labels_of(value_columns, *rows[1:])
         return int(is_numbered and not recurs and (first[0] == "0" or len(first[0]) == 4))
     for at, cells in enumerate(rows[1 : MOST_HEADER_ROWS + 1], start=1):
-        values, words = tally(cells, valued)
-        labels = labels_of(valued, cells)
+        values, words = values_and_words(cells, value_columns)
+        labels = labels_of(value_columns, cells)
         # Below a full set of names only units can follow, and a column of text has none.
         is_named = len(set(rows[0]) - {""}) >= len(cells)
-        is_data = labels if is_named else labels & labels_of(valued, *rows[at + 1 :])
+        is_data = labels if is_named else labels & labels_of(value_columns, *rows[at + 1 :])
         has_no_units = set(cells) <= {"", "-"}
         if values or is_data or not (words or has_no_units):
             return at
@@ -145,8 +147,8 @@ def distinct_names(names: list[str]) -> tuple[list[str], list[str]]:
     """A different name for every column, and a note if any had to change."""
     taken: Counter[str] = Counter()
     result, renamed = [], []
-    for at, written in enumerate(names):
-        name = " ".join(unicodedata.normalize("NFC", written).split())[:LONGEST_NAME]
+    for at, heading in enumerate(names):
+        name = " ".join(unicodedata.normalize("NFC", heading).split())[:LONGEST_NAME]
         name = base = name or f"column {at + 1}"
         while name in taken:
             taken[base] += 1
@@ -172,12 +174,16 @@ def find_header(head: list[Row], known: Collection[str] = ()) -> Header:
     table = [cells for _, cells in rows[start : start + MOST_HEADER_ROWS + JUDGED_ROWS]]
     if table[0] in table[2:]:  # Judge the first table alone.
         table = table[: table.index(table[0], 2)]
-    valued = valued_columns(table[min(MOST_HEADER_ROWS, len(table) // 2) :])
-    size = header_rows(table, valued)
+    value_columns = find_value_columns(table[min(MOST_HEADER_ROWS, len(table) // 2) :])
+    size = header_rows(table, value_columns)
     if is_known:
         size = max(at + 1 for at in range(max(size, 1)) if matches[start + at])
-    data = [row for row in table[size:] if tally(row, valued)[0] or (not valued and row[1:])]
-    labels = labels_of(valued, *data)
+    data = [
+        row
+        for row in table[size:]
+        if values_and_words(row, value_columns)[0] or (not value_columns and row[1:])
+    ]
+    labels = labels_of(value_columns, *data)
     first_line, notes = rows[start][0], []
     if start:
         title = quoted(" ".join(filter(None, rows[0][1])))
@@ -187,9 +193,13 @@ def find_header(head: list[Row], known: Collection[str] = ()) -> Header:
         )
     if not size:
         notes.append(f"Line {first_line} holds values and no names, so the columns are numbered.")
-        return Header([""] * max(map(len, table)), [], valued, labels, first_line - 1, notes)
+        return Header([""] * max(map(len, table)), [], value_columns, labels, first_line - 1, notes)
     last_line = rows[start + size - 1][0]
-    if size == 1 and valued and tally(table[0], valued) == (len(valued), 0):
+    if (
+        size == 1
+        and value_columns
+        and values_and_words(table[0], value_columns) == (len(value_columns), 0)
+    ):
         notes.append(f"The numbers in line {first_line} count up, so they were read as names.")
     if size > 1:
         notes.append(f"Lines {first_line} to {last_line} were read as one header.")
@@ -197,4 +207,4 @@ def find_header(head: list[Row], known: Collection[str] = ()) -> Header:
     if all(len(cells) == len(names) + 1 for cells in body) and counts_up([c[0] for c in body]):
         names = ["", *names]  # R writes no name above its row numbers.
     unnamed = min(len(head[start][1]), MOST_COLUMNS) - len(names)
-    return Header(names + [""] * unnamed, table[:size], valued, labels, last_line, notes)
+    return Header(names + [""] * unnamed, table[:size], value_columns, labels, last_line, notes)

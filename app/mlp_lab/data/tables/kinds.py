@@ -13,7 +13,7 @@ TEXT_WORDS = ("comment", "comments", "note", "notes", "remark", "remarks", "desc
 ENOUGH_ROWS = 20  # With fewer, any column may differ in every row.
 
 
-def mostly(raw: RawColumn, readable: NDArray[np.bool_]) -> bool:
+def is_mostly_readable(raw: RawColumn, readable: NDArray[np.bool_]) -> bool:
     """Whether the cells that cannot be read are slips, or a few words for "unknown"."""
     good = int(raw.counts[readable].sum())
     bad = raw.filled - good
@@ -24,7 +24,7 @@ def mostly(raw: RawColumn, readable: NDArray[np.bool_]) -> bool:
     return bad <= 0.1 * good or ((~readable).sum() <= 3 and readable.sum() >= ENOUGH_ROWS)
 
 
-def numbers_identify(raw: RawColumn, values: Array, has_company: bool) -> str | None:
+def numbers_identify(raw: RawColumn, values: Array, has_other_columns: bool) -> str | None:
     """Why these numbers only label the rows, if they do."""
     rows = raw.spread(values, np.nan)
     rows = rows[~np.isnan(rows)]
@@ -32,13 +32,13 @@ def numbers_identify(raw: RawColumn, values: Array, has_company: bool) -> str | 
         return None
     if names_an_id(raw.name) and len(raw.cells) > len(rows) / 2:
         return "an identifier"
-    is_hinted = has_word(raw.name, *COUNTER_WORDS) or (raw.is_unnamed and has_company)
+    is_hinted = has_word(raw.name, *COUNTER_WORDS) or (raw.is_unnamed and has_other_columns)
     starts_a_count = rows.min() in (0, 1)
     is_complete = len(np.unique(rows)) == len(rows) == np.ptp(rows) + 1
     is_in_order = (np.diff(rows) == 1).all()
     if is_complete and is_hinted and (starts_a_count or not raw.is_unnamed):
         return "an identifier: it counts the rows"
-    if is_in_order and starts_a_count and has_company and len(rows) >= ENOUGH_ROWS:
+    if is_in_order and starts_a_count and has_other_columns and len(rows) >= ENOUGH_ROWS:
         return "an identifier: it counts the rows"
     return None
 

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from mlp_lab.progress import Progress, Running
 
 from .cells import CLOCK, is_missing, seconds_of
-from .columns import ColumnReader, Context
+from .columns import ColumnReader, FileContext
 from .dates import duration
 from .decimal_marks import FileMark, file_mark_of
 from .decoding import ZIP
 from .gaps import markers_among_numbers, missing_code
-from .grid import Source, find_grid
 from .raw_column import RawColumn
 from .separated import separated
 from .table import (
@@ -30,12 +29,13 @@ from .table import (
     quoted,
     require_name,
 )
+from .table_cells import RowSource, find_table
 
 MOST_NOTES = 30
 Earlier: TypeAlias = "dict[str, tuple[Column, pd.Series[Any]]]"  # the first file's columns
 
 
-def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Running[Source]:
+def open_source(content: bytes, corrections: Corrections, like: Table | None) -> Running[RowSource]:
     if content.startswith(ZIP):
         try:
             from .workbook import workbook
@@ -51,12 +51,12 @@ def open_source(content: bytes, corrections: Corrections, like: Table | None) ->
 def read(content: bytes, corrections: Corrections, like: Table | None) -> Running[Table]:
     source = yield from open_source(content, corrections, like)
     yield Progress()
-    grid = yield from find_grid(source, like.headings if like else None)
-    names = renamed(grid.names, list(like.frame) if like else [])
+    cells = yield from find_table(source, like.headings if like else None)
+    names = renamed(cells.names, list(like.frame) if like else [])
     corrections = with_exact_names(corrections, names) if like is None else corrections
     raw = {}
-    for name, is_unnamed, pieces in zip(names, grid.unnamed, grid.columns, strict=True):
-        raw[name] = RawColumn.of(name, is_unnamed, np.concatenate(pieces), grid.lines)
+    for name, is_unnamed, pieces in zip(names, cells.unnamed, cells.columns, strict=True):
+        raw[name] = RawColumn.of(name, is_unnamed, np.concatenate(pieces), cells.lines)
         pieces.clear()
         yield Progress()
 
@@ -68,7 +68,7 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Runnin
     else:
         file_mark = FileMark(corrections.decimal_mark, is_chosen=True)
     known_gaps = markers_among_numbers((each.sample, each.markers) for each in raw.values())
-    context = Context(corrections, file_mark, len(names) > 2, known_gaps)
+    context = FileContext(corrections, file_mark, len(names) > 2, known_gaps)
 
     earlier = {each.name: (each, like.frame[each.name]) for each in first_columns if like}
     kinds = {each.name: each.kind for each in first_columns} if like else corrections.kinds
@@ -82,18 +82,18 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Runnin
     used = {name for name, kind in kinds.items() if kind != "ignored"} | {*corrections.kinds}
     join_times(columns, values, {name: raw[name] for name in names if name not in used})
 
-    notes = [*grid.notes, *code_notes(columns), *notes]
+    notes = [*cells.notes, *code_notes(columns), *notes]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"And {counted(len(notes) - MOST_NOTES, 'more note')} like these."]
     origin = {key: getattr(source, key) for key in ("layout", "encoding", "sheet", "sheets")}
-    report = TableReport(rows=len(grid.lines), columns=columns, notes=notes, **origin)
+    report = TableReport(rows=len(cells.lines), columns=columns, notes=notes, **origin)
     text = {name: each.distinct[each.places] for name, each in raw.items()}
     return Table(
         pd.DataFrame(values, copy=False),
         pd.DataFrame(text, dtype=object, copy=False),
-        pd.Index(grid.lines),
+        pd.Index(cells.lines),
         report,
-        frozenset(name_key(cell) for row in grid.header for cell in row if not is_missing(cell)),
+        frozenset(name_key(cell) for row in cells.header for cell in row if not is_missing(cell)),
     )
 
 

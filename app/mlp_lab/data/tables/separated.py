@@ -8,17 +8,17 @@ from itertools import dropwhile, islice, pairwise
 
 from .cells import is_missing, is_value
 from .decoding import code_page_note, decode
-from .grid import Source
 from .table import MOST_COLUMNS, MOST_ROWS, CodePage, Row, UnreadableError, quoted
+from .table_cells import RowSource
 
-# Of two that give an equally regular table, the earlier is taken.
+# Of two separators that give an equally regular table, the earlier is taken.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 SAMPLED_LINES, SAMPLED_CHARACTERS = 80, 40_000
 LONGEST_LINE = 1_000_000  # characters
 WIDEST_SHEET = 16_384  # A spreadsheet may pad each line with so many empty cells.
 
 
-def separated(content: bytes, encoding: CodePage | None = None) -> Source:
+def separated(content: bytes, encoding: CodePage | None = None) -> RowSource:
     text, encoding = decode(content, encoding)
     lines = lines_of(text)
     start = "\n".join(islice(filter(str.strip, lines), SAMPLED_LINES))[:SAMPLED_CHARACTERS]
@@ -34,14 +34,14 @@ def separated(content: bytes, encoding: CodePage | None = None) -> Source:
     separator = max(candidates, key=lambda each: regularity(sample, each), default="")
     suspects = {separator} | ({","} & set(candidates))
     if not separator or any(is_one_column(sample, each) for each in suspects):
-        return Source(split(lines, "\0"), "Text in one column", "", notes, encoding)
+        return RowSource(split(lines, "\0"), "Text in one column", "", notes, encoding)
     if separator in ", " and all(is_value(line.strip()) for line in sample):
         notes.append(
             f"Lines such as {quoted(sample[0])} were split at their {SEPARATORS[separator]}. "
             "If each is a single value, put a line with its name above them."
         )
     layout = f"Text separated by {SEPARATORS[separator]}"
-    return Source(split(lines, separator), layout, separator, notes, encoding)
+    return RowSource(split(lines, separator), layout, separator, notes, encoding)
 
 
 def lines_of(text: str) -> list[str]:

@@ -15,7 +15,7 @@ UNPACKED_BYTES = 100_000_000
 MOST_GROWTH, SMALL = 100, 1_000_000
 
 
-def require_modest(archive: zipfile.ZipFile) -> None:
+def require_modest_size(archive: zipfile.ZipFile) -> None:
     members = archive.infolist()
     unpacked = sum(each.file_size for each in members)
     limit = min(UNPACKED_BYTES, SMALL + MOST_GROWTH * sum(each.compress_size for each in members))

@@ -29,11 +29,11 @@ class UnreadableError(ValueError):
     """Says what is wrong with a file, where, and what to do about it."""
 
 
-class Described(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class Corrections(Described):
+class Corrections(StrictModel):
     """Where the file should be read otherwise than it was."""
 
     kinds: Annotated[dict[Name, Kind], Field(max_length=MOST_COLUMNS)] = {}
@@ -52,7 +52,7 @@ class Corrections(Described):
     """The sheet of a workbook. By default it is the fullest."""
 
 
-class Marker(Described):
+class Marker(StrictModel):
     """Text such as `NA` or `-` that may be a gap, or else a category or an accountant's zero."""
 
     text: str
@@ -60,7 +60,7 @@ class Marker(Described):
     is_gap: bool
 
 
-class Column(Described):
+class Column(StrictModel):
     name: str
     kind: Kind
     why: str
@@ -87,7 +87,7 @@ class Column(Described):
     """Nothing in the file settles its `date_order` or its `decimal_mark`. A note says so."""
 
 
-class TableReport(Described):
+class TableReport(StrictModel):
     """How a file was read."""
 
     rows: int
@@ -125,13 +125,13 @@ class Table:
         return self.report.columns[names.index(require_name(name, names))]
 
 
-def folded(text: str) -> str:
+def normalized(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def name_key(name: str) -> str:
     """Equal for Lot Area, LotArea and lot_area."""
-    return folded(name).replace(" ", "").replace("_", "")
+    return normalized(name).replace(" ", "").replace("_", "")
 
 
 def find_name(wanted: str, names: list[str]) -> str | None:

@@ -12,18 +12,18 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from mlp_lab.progress import Running
 
-from .grid import Source
-from .sheet_xml import SheetScan, number_formats, require_modest, visible_sheets
+from .sheet_xml import SheetScan, number_formats, require_modest_size, visible_sheets
 from .table import Row, UnreadableError, counted, quoted
+from .table_cells import RowSource
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError, ExpatError)
 
 
-def workbook(content: bytes, wanted: str | None, insist: bool) -> Running[Source]:
+def workbook(content: bytes, wanted: str | None, insist: bool) -> Running[RowSource]:
     """The `wanted` sheet, or else the fullest that is not hidden."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        require_modest(archive)
+        require_modest_size(archive)
         paths = visible_sheets(archive)
         names = ", ".join(map(quoted, list(paths)[:10]))
         if wanted not in paths:
@@ -46,7 +46,7 @@ def workbook(content: bytes, wanted: str | None, insist: bool) -> Running[Source
             "To leave rows out, delete them."
         )
     layout = f"Sheet {quoted(wanted)} of a workbook"
-    return Source(rows_of(sheet, scan), layout, notes=notes, sheet=wanted, sheets=list(paths))
+    return RowSource(rows_of(sheet, scan), layout, notes=notes, sheet=wanted, sheets=list(paths))
 
 
 def rows_of(sheet: CalamineSheet, scan: SheetScan) -> Iterator[Row]:

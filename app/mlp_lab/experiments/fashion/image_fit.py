@@ -60,7 +60,7 @@ class FashionSettings(TrainingSettings):
         scored = (self.epochs + 2) * (SCORED_TRAINING_IMAGES + validation_size) + test_size
         batch = cost.passes(self.architecture, SCORING_BATCH, lower)
         batch_bytes = 5 * PIXELS * min(self.batch_size, train_size)
-        # `passes` prices float64, which takes twice as long.
+        # `cost.passes` is for float64, and scoring in float32 takes half as long.
         scoring = cost.Cost(batch.seconds / 2 * scored / SCORING_BATCH, batch.bytes, lower)
         return fitting + scoring + cost.Cost(0, batch_bytes, "batch_size")
 

@@ -30,12 +30,12 @@ def scaled(scaler: Scaler, values: Array) -> Array:
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class ScaledRows:
     inputs: Array  # (rows, features), scaled
     targets: Array  # (rows, 1)
 
 
-def fit_ridge(training: Rows, validation: Rows) -> Running[Array]:
+def fit_ridge(training: ScaledRows, validation: ScaledRows) -> Running[Array]:
     """The weights, shape (features,), of the penalty that does best on the validation rows."""
     penalties = RIDGES * len(training.inputs)
     weights = yield from ridge_weights(training.inputs, training.targets[:, 0], penalties)
@@ -73,7 +73,9 @@ class ForecastEnsemble(Ensemble):
     def recipe(self, rows: int, loss: LossName = "mse") -> Recipe:
         return self.settings.recipe(loss, self.batch_size(rows))
 
-    def fit(self, training: Rows, validation: Rows) -> Running[tuple[Run, EarlyStopping]]:
+    def fit(
+        self, training: ScaledRows, validation: ScaledRows
+    ) -> Running[tuple[Run, EarlyStopping]]:
         """Train until no member improves on the validation rows."""
         run = self.start_at_the_mean(training.inputs.shape[1])
         stopping = EarlyStopping(run.network, self.patience)

@@ -14,7 +14,7 @@ from mlp_lab.progress import Progress, Running, part
 
 from ..contract.experiment import Training
 from .examples import ForecastExamples
-from .learners import ForecastEnsemble, Rows, fit_ridge, outputs_in_blocks, scaled
+from .learners import ForecastEnsemble, ScaledRows, fit_ridge, outputs_in_blocks, scaled
 from .windows import WindowRows
 
 
@@ -56,7 +56,7 @@ def fit(
     input_scaler = Scaler.of(examples.inputs[scale_on])
     return_scaler = Scaler.of(examples.actual[scale_on])
     training, validation = (
-        Rows(
+        ScaledRows(
             scaled(input_scaler, examples.inputs[rows]),
             scaled(return_scaler, examples.actual[rows, None]),
         )

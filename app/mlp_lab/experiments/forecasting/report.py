@@ -8,7 +8,7 @@ import numpy as np
 from mlp_lab.data.markets.panel import Panel, periods_per_year
 from mlp_lab.engine.arrays import Array
 
-from ..contract.experiment import Model, Training
+from ..contract.experiment import Model, Training, Verdict
 from .doubts import Audit, Doubt, Move, largest_returns
 from .examples import FEATURES, ForecastExamples
 from .procedure import Forecasts
@@ -236,7 +236,7 @@ def explain(
     r2: ByModel[float], leads: dict[str, Advantage], step: int | None, doubts: list[Doubt]
 ) -> str:
     if step:
-        return f"Training blew up at step {step}. Try a lower learning rate."
+        return Verdict.blown_up(step).reason
     if doubts:
         return " ".join(doubt.reason for doubt in doubts)
     scores = (

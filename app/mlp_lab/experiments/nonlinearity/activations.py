@@ -13,7 +13,7 @@ from ..shared import fields
 
 FLAT = 0.02
 NUDGE = 0.5
-# Two more samples hug zero, where a slope may jump.
+# Two more samples lie on either side of zero, where a slope may jump.
 Z = np.sort(np.append(np.arange(-120, 121) / 20, [-1e-9, 1e-9]))
 
 

@@ -24,7 +24,7 @@ from ..shared.training import TrainingSettings
 WIDTHS = (2, 4, 8, 16, 32, 64)
 EXAMPLES = np.linspace(-1, 1, 80)
 REACH = 2
-# Where the gap is measured. One more place hugs zero, where the step jumps.
+# The x at which a fit is compared with its curve. One lies just above 0, where the step jumps.
 PLACES = np.sort(np.append(np.arange(-400, 401) * REACH / 400, 1e-9))
 INSIDE = np.abs(PLACES) <= 1
 CLOSEST_KNOTS = 1e-3

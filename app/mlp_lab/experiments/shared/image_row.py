@@ -8,6 +8,6 @@ LENGTH = 10
 
 
 def spaced(count: int) -> Array:
-    """One place in each tenth of `count` images, each with another class where there is room."""
+    """One place in each tenth of `count` images, each with another class where possible."""
     starts = -(-np.arange(LENGTH) * count // LENGTH)
     return starts + np.minimum((np.arange(LENGTH) - starts) % LENGTH, count // LENGTH - 1)

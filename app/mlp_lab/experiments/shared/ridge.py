@@ -28,7 +28,7 @@ def ridge_weights(
         gram += block.T @ block
         moment += y[rows] @ block
         yield Progress(rows.start / len(x))
-    # Beside huge columns a penalty alone would be lost in rounding, and twins leave no inverse.
+    # Beside huge values a penalty is lost in rounding, and two equal columns then leave no inverse.
     diagonal, weights = gram.diagonal() * (1 + 1e-12), []
     for penalty in penalties:
         np.fill_diagonal(gram, diagonal + penalty)

@@ -20,7 +20,7 @@ LOGISTIC_FREEDOMS = (0.01, 0.1, 1, 10, 100)  # scikit-learn's C, the inverse of 
 ITERATIONS = 100
 TUNING_ROWS = 5000
 ROUNDS, MOST_TREES = 150, 1200  # With more than two classes, a round grows a tree for each.
-STRETCH = 1.0  # estimated seconds without a pause
+SECONDS_AT_ONCE = 1.0  # estimated seconds without a pause
 
 
 def constant(y: Array, classes: int) -> Predict:
@@ -81,7 +81,7 @@ def penalize(model: "LogisticRegression", freedom: float) -> "LogisticRegression
 def descend(model: "LogisticRegression", x: Array, y: Array) -> Running[None]:
     """Go on from the model's last fit. On a large table, that is some iterations at a time."""
     each = iteration_seconds(len(x), x.shape[1], y.max() + 1)
-    at_once = int(np.clip(STRETCH / each, 5, ITERATIONS))
+    at_once = int(np.clip(SECONDS_AT_ONCE / each, 5, ITERATIONS))
     model.set_params(warm_start=True, max_iter=at_once)
     for _ in range(0, ITERATIONS, at_once):
         with scikit.quietly():

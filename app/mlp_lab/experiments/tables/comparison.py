@@ -11,9 +11,9 @@ from mlp_lab.progress import Progress, Running, part
 from ..contract.experiment import Training, Verdict
 from . import giveaways, inspection, last_value, verdict
 from .cross_validation import Fold
-from .fitting import MODELS, Fitted
+from .fitting import MODELS, FittedModels
 from .options import TableEvaluationRequest
-from .problem import Problem
+from .problem import TableProblem
 from .results import Contender, TableEvaluationResult
 from .scores import SCORERS
 from .target import Target
@@ -22,7 +22,7 @@ SHARES = {"constant": (0, 0), "linear": (0, 0.15), "boosting": (0.15, 0.5), "mlp
 
 
 def compare(
-    problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult, fits: int
+    problem: TableProblem, options: TableEvaluationRequest, result: TableEvaluationResult, fits: int
 ) -> Running[None]:
     """`result` fills up as the scores come in, and is offered as a preview while it has news."""
     shown = None
@@ -55,7 +55,7 @@ def record(
             result.fold_scores[name], result.scores[name] = known, float(np.mean(known))
 
 
-def standings_of(problem: Problem, result: TableEvaluationResult) -> verdict.Standings:
+def standings_of(problem: TableProblem, result: TableEvaluationResult) -> verdict.Standings:
     scores = {
         name: np.array([score for score in each if score is not None])
         for name, each in result.all_fold_scores[problem.deciding_metric].items()
@@ -65,7 +65,7 @@ def standings_of(problem: Problem, result: TableEvaluationResult) -> verdict.Sta
 
 
 def cross_validate(
-    problem: Problem, options: TableEvaluationRequest, result: TableEvaluationResult
+    problem: TableProblem, options: TableEvaluationRequest, result: TableEvaluationResult
 ) -> Running[None]:
     target, times = problem.target, problem.split.times
     log_scores: dict[Contender, list[float]] = defaultdict(list)
@@ -80,7 +80,7 @@ def cross_validate(
     fitted_folds, losses = [], list[dict[str, float]]()
 
     def try_fold(fold: Fold) -> Running[None]:
-        fitted = Fitted(problem, fold.train, options)
+        fitted = FittedModels(problem, fold.train, options)
         yield Progress()
         if previous is not None:
             score("last_value", last_value.forecast(problem, previous, fold), fold)

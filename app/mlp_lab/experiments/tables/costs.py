@@ -4,14 +4,14 @@ from ..contract.cost import MULTIPLY_ADD, Cost
 from . import baselines
 from .features import Preparation
 from .options import TableEvaluationRequest
-from .problem import Problem
+from .problem import TableProblem
 from .ridge import LARGEST_SPECTRUM
 
 LOWER = "folds, or the number of rows, columns or classes"
 USUAL_ITERATIONS = 30  # of a logistic regression
 
 
-def comparison_cost(problem: Problem, options: TableEvaluationRequest, fits: int) -> Cost:
+def comparison_cost(problem: TableProblem, options: TableEvaluationRequest, fits: int) -> Cost:
     """`fits` is one for each fold, and one more if a second file is to be predicted."""
     count, columns = len(problem.kept), len(problem.predictors)
     features = Preparation(

@@ -12,7 +12,7 @@ from . import baselines
 from .features import Predictor, Preparation
 from .mlp import mlp
 from .options import TableEvaluationRequest
-from .problem import Problem
+from .problem import TableProblem
 from .results import ModelName
 from .ridge import ridge
 
@@ -21,8 +21,8 @@ ROWS_AT_ONCE = 4096
 
 
 @dataclass(slots=True)
-class Fitted:
-    problem: Problem
+class FittedModels:
+    problem: TableProblem
     train: Array
     options: TableEvaluationRequest
     models: dict[ModelName, baselines.Predict] = field(default_factory=dict)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from . import scikit
-from .problem import Problem
+from .problem import TableProblem
 
 PROBED_ROWS, LEAST_ROWS = 1000, 3
 LEFT_OVER = 0.02  # A give-away leaves no more than this share of the constant's error.
 
 
-def probes(problem: Problem) -> Iterator[tuple[str, bool]]:
+def probes(problem: TableProblem) -> Iterator[tuple[str, bool]]:
     """For each predictor, its column and whether it gives the target away."""
     from scipy.stats import rankdata
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor

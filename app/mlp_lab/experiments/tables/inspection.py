@@ -8,8 +8,8 @@ import numpy as np
 from mlp_lab.data.tables.table import shortened
 from mlp_lab.engine.arrays import Array
 
-from .fitting import Fitted
-from .problem import Problem
+from .fitting import FittedModels
+from .problem import TableProblem
 from .results import Importance, Inspection, Metric, Miss, PreparedCell, WhatIf, WorkedRow
 from .scores import SCORERS, gain
 
@@ -20,7 +20,7 @@ WHAT_IF_COLUMNS, WHAT_IF_VALUES = 4, 33
 
 
 def losses_when_shuffled(
-    fitted: Fitted, rows: Array, metric: Metric
+    fitted: FittedModels, rows: Array, metric: Metric
 ) -> Iterator[tuple[str, float]]:
     """Permutation importance. All the features of a column move together."""
     problem, random = fitted.problem, np.random.default_rng(fitted.options.seed)
@@ -29,7 +29,7 @@ def losses_when_shuffled(
         places[predictor.column].extend(range(place.start, place.stop))
     affordable = max(20, SHUFFLED_CELLS // (len(places) * fitted.preparation.feature_count))
     shuffled, count = random.permutation(rows), min(SHUFFLED_ROWS, affordable)
-    # The AUC does not depend on the mix of classes, so a rare one can be given its fill of rows.
+    # The AUC does not depend on the mix of classes, so its sample can favor rare ones.
     rows = problem.target.sample(shuffled, count) if metric == "auc" else shuffled[:count]
     x, others = fitted.features(rows), fitted.features(np.roll(shuffled[:count], 1))
     model, score, actual = fitted.models["mlp"], SCORERS[metric], problem.target.values[rows]
@@ -41,7 +41,10 @@ def losses_when_shuffled(
 
 
 def inspect(
-    problem: Problem, fits: list[Fitted], predicted: Array, losses: list[dict[str, float]]
+    problem: TableProblem,
+    fits: list[FittedModels],
+    predicted: Array,
+    losses: list[dict[str, float]],
 ) -> Inspection:
     """`predicted` has the MLP's answer for each row that was held out."""
     target = problem.target
@@ -84,11 +87,11 @@ def rounded(values: Array) -> list[float]:
     return [float(f"{value:.6g}") for value in values.tolist()]
 
 
-def holder(problem: Problem, fits: list[Fitted], row: int) -> Fitted:
+def holder(problem: TableProblem, fits: list[FittedModels], row: int) -> FittedModels:
     return next(fit for fit, fold in zip(fits, problem.folds, strict=True) if row in fold.held_out)
 
 
-def follow(fitted: Fitted, row: int, ranked: list[str]) -> WorkedRow:
+def follow(fitted: FittedModels, row: int, ranked: list[str]) -> WorkedRow:
     problem, preparation = fitted.problem, fitted.preparation
     x, texts = fitted.features(np.array([row])), problem.table.text.iloc[problem.kept[row]]
     cells: dict[str, PreparedCell] = {}
@@ -113,7 +116,7 @@ def follow(fitted: Fitted, row: int, ranked: list[str]) -> WorkedRow:
     )
 
 
-def what_if(fitted: Fitted, row: int, x: Array, ranked: list[str]) -> list[WhatIf]:
+def what_if(fitted: FittedModels, row: int, x: Array, ranked: list[str]) -> list[WhatIf]:
     """Curves for the columns of numbers that matter most, over the range seen in training."""
     problem, preparation = fitted.problem, fitted.preparation
     numbers = {

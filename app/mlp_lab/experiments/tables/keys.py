@@ -7,12 +7,12 @@ from mlp_lab.data.tables import Column, Table
 from mlp_lab.data.tables.calendar import date_sources
 from mlp_lab.data.tables.headings import names_an_id, words_of
 
-from .problem import Problem
+from .problem import TableProblem
 
 INDEX_HEADINGS = (["unnamed"], ["index"], ["level"])  # as pandas leaves them
 
 
-def key_of(problem: Problem, second: Table) -> tuple[str, list[str]]:
+def key_of(problem: TableProblem, second: Table) -> tuple[str, list[str]]:
     """The key's heading, and its text for each row."""
     ids = identifiers(problem, second)
     named = [name for name in ids if not is_index(second.column(name))]
@@ -27,7 +27,7 @@ def is_index(column: Column) -> bool:
     return column.unnamed or words_of(column.name) in INDEX_HEADINGS
 
 
-def identifiers(problem: Problem, second: Table) -> list[str]:
+def identifiers(problem: TableProblem, second: Table) -> list[str]:
     """The columns that can serve as an id, the best first. An id may repeat."""
     first = {each.name: each for each in problem.columns}
     used = {each.column for each in problem.predictors}
@@ -40,7 +40,7 @@ def identifiers(problem: Problem, second: Table) -> list[str]:
             return name == problem.subject or (names_an_id(name) and known.distinct > rows / 2)
         if name == problem.subject or names_an_id(name) or known.why.startswith("an identifier"):
             return True
-        # So may a column that the user left out, or a first column that only this file has.
+        # A column that the user left out may be an id, as may a first one that is new here.
         is_spare = known.why == "your choice" if name in first else name == second.text.columns[0]
         return is_spare and column.kind != "date" and second.text[name].is_unique
 
@@ -49,7 +49,7 @@ def identifiers(problem: Problem, second: Table) -> list[str]:
     return sorted(names, key=lambda name: (name == problem.subject, not names_an_id(name)))
 
 
-def date_of(problem: Problem, second: Table) -> tuple[str, list[str]] | None:
+def date_of(problem: TableProblem, second: Table) -> tuple[str, list[str]] | None:
     columns = [each for each in second.report.columns if each.name != problem.target.name]
     sources = date_sources(second.frame, columns)
     followed = [each for each in sources if each.columns == problem.split.date_columns]

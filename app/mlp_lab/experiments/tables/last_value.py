@@ -6,12 +6,12 @@ import pandas as pd
 from mlp_lab.engine.arrays import Array
 
 from .cross_validation import Fold
-from .problem import Problem
+from .problem import TableProblem
 
 MOST_TRIED = 20  # columns
 
 
-def series_of(problem: Problem, times: Array) -> Array:
+def series_of(problem: TableProblem, times: Array) -> Array:
     """Which series each row is in. With a row for each shop and day, each shop has its own."""
     frame, distinct = problem.table.frame, len(np.unique(times))
     if problem.subject:
@@ -26,7 +26,7 @@ def series_of(problem: Problem, times: Array) -> Array:
     return np.zeros(len(times), int)
 
 
-def previous_values(problem: Problem, times: Array) -> Array:
+def previous_values(problem: TableProblem, times: Array) -> Array:
     """NaN where a series begins. Rows that share a time give their mean, or their last class."""
     target = problem.target
     moments = pd.Series(target.values).groupby([series_of(problem, times), times])
@@ -34,7 +34,7 @@ def previous_values(problem: Problem, times: Array) -> Array:
     return values.groupby(level=0).shift().to_numpy(float)[moments.ngroup()]
 
 
-def forecast(problem: Problem, previous: Array, fold: Fold) -> Array:
+def forecast(problem: TableProblem, previous: Array, fold: Fold) -> Array:
     """For the held-out rows. A series with no past gets the mean, or the commonest class."""
     target, values = problem.target, previous[fold.held_out]
     trained = target.values[fold.train]

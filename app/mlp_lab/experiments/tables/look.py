@@ -5,7 +5,7 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 
 from .features import most_categories
-from .problem import Problem
+from .problem import TableProblem
 from .results import ScriptData, TargetHistogram, TargetOverview, Validation
 from .target import Target
 
@@ -34,7 +34,7 @@ def look(target: Target) -> TargetOverview:
     return TargetOverview(histogram=histogram(values), log_histogram=logs)
 
 
-def validation(problem: Problem) -> Validation:
+def validation(problem: TableProblem) -> Validation:
     count, split = len(problem.kept), problem.split
     holder = np.full(count, -1)
     for index, fold in enumerate(problem.folds):
@@ -52,7 +52,7 @@ def validation(problem: Problem) -> Validation:
     )
 
 
-def data(problem: Problem) -> ScriptData:
+def data(problem: TableProblem) -> ScriptData:
     numbers = [each.values for each in problem.predictors if not each.categories]
     return ScriptData(
         numbers=[np.where(np.isnan(each), None, each).tolist() for each in numbers],  # type: ignore[call-overload]

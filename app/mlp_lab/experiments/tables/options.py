@@ -85,7 +85,7 @@ class TableEvaluationRequest(Request, TrainingSettings):
         lower = "epochs, hidden, networks or folds"
         fit = cost.training(architecture, rows, batch_size, epochs, lower, self.networks)
         scoring = cost.passes(architecture, self.networks * min(rows, 2048), lower)
-        # Finding the columns that matter takes a pass for each.
+        # The forward passes are for held-out scores, and for finding which columns matter.
         seconds = fits * (fit.seconds / 2 + 4 * scoring.seconds)
         return cost.Cost(seconds, fit.bytes + scoring.bytes, lower)
 

@@ -13,7 +13,7 @@ from mlp_lab.progress import Progress, Running
 
 from ..contract.experiment import InputError
 from ..shared import words
-from .fitting import Fitted
+from .fitting import FittedModels
 from .results import ModelName, Predictions
 from .second_file import SecondFile
 from .target import Target
@@ -60,7 +60,7 @@ def unused(heading: str, taken: Collection[str]) -> str:
     return heading
 
 
-def write(fitted: Fitted, name: ModelName, second: SecondFile) -> Running[Predictions]:
+def write(fitted: FittedModels, name: ModelName, second: SecondFile) -> Running[Predictions]:
     target, count = fitted.problem.target, len(second.keys)
     notes, warnings = list(second.notes), list(second.warnings)
     full_csv_fits = short_bytes(target, second) + full_bytes(target, second) <= MOST_BYTES

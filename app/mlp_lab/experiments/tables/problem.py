@@ -19,7 +19,7 @@ from .cross_validation import Fold
 from .features import GAP, MOST_CATEGORIES, Predictor
 from .options import TableEvaluationRequest
 from .results import Metric
-from .splitting import Split, split_rows
+from .splitting import RowSplit, split_rows
 from .target import Target
 
 LEAST_ROWS, LEAST_ROWS_PER_FOLD = 10, 2
@@ -29,12 +29,12 @@ CYCLES = {"year": 365.2425, "week": 7, "day": 1}  # in days
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class TableProblem:
     table: Table
     kept: Array  # the table's rows that have a target. All other row numbers index these.
     target: Target
     predictors: list[Predictor]
-    split: Split
+    split: RowSplit
     subject: str | None  # the column that identifies repeated subjects, found or chosen
     columns: list[Column]
     notes: list[str]
@@ -51,7 +51,7 @@ class Problem:
         return int(self.table.lines[self.kept[row]])
 
 
-def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) -> Problem:
+def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) -> TableProblem:
     column = column_named(table, name, "target")
     notes: list[str] = []
     kept = rows_with_target(table, column, options.folds, notes)
@@ -81,7 +81,7 @@ def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) ->
         columns = [c.model_copy(update=update) if c.name == label else c for c in columns]
         predictors = rest
     notes += column_notes([each for each in columns if each.name != target.name])
-    return Problem(table, kept, target, predictors, split, subject, columns, notes)
+    return TableProblem(table, kept, target, predictors, split, subject, columns, notes)
 
 
 def column_named(table: Table, name: str, field: str) -> Column:

@@ -17,7 +17,7 @@ from ..contract.uploads import Upload, read_upload
 from ..shared import words
 from .features import Predictor
 from .keys import key_of
-from .problem import Problem, predictors_of
+from .problem import TableProblem, predictors_of
 
 ENOUGH_ROWS = 5  # to say of most rows that they lie outside a range
 
@@ -32,7 +32,7 @@ class SecondFile:
     warnings: list[str]
 
 
-def read(problem: Problem, file: Upload, corrections: Corrections) -> Running[SecondFile]:
+def read(problem: TableProblem, file: Upload, corrections: Corrections) -> Running[SecondFile]:
     # Whatever stands in for the unknown target, such as "TBD", is read as plain text.
     columns = [
         each.model_copy(update={"kind": "ignored"}) if each.name == problem.target.name else each
@@ -52,7 +52,7 @@ def read(problem: Problem, file: Upload, corrections: Corrections) -> Running[Se
     return SecondFile(table, *key_of(problem, table), predictors, notes, warnings)
 
 
-def aligned(problem: Problem, second: Table) -> list[Predictor]:
+def aligned(problem: TableProblem, second: Table) -> list[Predictor]:
     names = list(dict.fromkeys(each.column for each in problem.predictors))
     if missing := [name for name in names if name not in second.frame]:
         advice = "Add what is missing, or have it ignored in the first file."

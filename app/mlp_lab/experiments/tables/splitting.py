@@ -23,7 +23,7 @@ IN_ORDER, EVENLY_SPACED = 0.9, 0.6  # shares of the steps from one date to the n
 
 
 @dataclass(frozen=True, slots=True)
-class Split:
+class RowSplit:
     folds: list[cross_validation.Fold]
     groups: Array  # a number for each row, shared by rows that belong together
     times: Array | None = None  # if the folds follow time
@@ -69,18 +69,18 @@ def timeline(
     return pd.Series(days).ffill().bfill().to_numpy(), names
 
 
-def by_time(times: Array, names: list[str], originals: Array, count: int) -> Split:
+def by_time(times: Array, names: list[str], originals: Array, count: int) -> RowSplit:
     """A copy takes the time of its original."""
     times = times[originals]
     if len(np.unique(times)) <= count:
         cause = f"{listed(names) or 'The table'} has too few dates for {count} folds in time order"
         raise InputError("split", f"{cause}. Lower `folds`, or shuffle the rows.")
-    return Split(cross_validation.in_time_order(times, count), originals, times, names)
+    return RowSplit(cross_validation.in_time_order(times, count), originals, times, names)
 
 
 def by_subject(
     cells: pd.Series, originals: Array, target: Target, options: TableEvaluationRequest
-) -> Split:
+) -> RowSplit:
     """A row that names no subject is a group of its own, with its copies."""
     name, codes = str(cells.name), pd.factorize(cells)[0]
     groups = pd.factorize(np.where(codes < 0, len(codes) + originals, codes))[0]
@@ -89,15 +89,15 @@ def by_subject(
             f"{quoted(name)} has {words.count(count, 'group')}, too few for {options.folds} folds"
         )
         raise InputError("group_by", f"{cause}. Lower `folds`, or choose another column.")
-    return Split(dealt(groups, target, options), groups, group_column=name)
+    return RowSplit(dealt(groups, target, options), groups, group_column=name)
 
 
-def at_random(originals: Array, target: Target, options: TableEvaluationRequest) -> Split:
+def at_random(originals: Array, target: Target, options: TableEvaluationRequest) -> RowSplit:
     groups = pd.factorize(originals)[0]
     if (count := groups.max() + 1) < options.folds:
         cause = f"has only {words.count(count, 'different row')}, too few for {options.folds} folds"
         raise InputError("file", f"{cause}. Lower `folds`, or add rows.")
-    return Split(dealt(groups, target, options), groups)
+    return RowSplit(dealt(groups, target, options), groups)
 
 
 def dealt(
@@ -117,7 +117,7 @@ def split_rows(
     subject: str | None,
     options: TableEvaluationRequest,
     notes: list[str],
-) -> Split:
+) -> RowSplit:
     """`subject` is the column that identifies subjects, whether it was found or chosen."""
     originals = duplicates.originals(predictors, target)
     if time := timeline(frame, columns, options, notes):

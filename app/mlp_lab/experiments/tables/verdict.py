@@ -81,7 +81,7 @@ def judge(standings: Standings) -> Verdict:
     )
     if standings.beats("mlp", rival):
         return Verdict(outcome="holds", reason=f"{facts}, by more than the folds disagree.")
-    # A few wild folds must not excuse a rout.
+    # Losing every fold is a loss, even if the folds vary too much for the t-test to say so.
     loses = standings.beats(rival, "mlp") or np.all(gains < 0)
     baseline, learner = standings.best(BASELINES), standings.best(LEARNERS)
     if not (standings.beats(learner, baseline) or leads_widely(standings, learner, baseline)):

@@ -14,9 +14,9 @@ from ..contract.uploads import Upload, read_upload
 from . import look, predictions, second_file
 from .comparison import compare, standings_of
 from .costs import comparison_cost
-from .fitting import MODELS, Fitted
+from .fitting import MODELS, FittedModels
 from .options import TableEvaluationRequest
-from .problem import Problem, pose
+from .problem import TableProblem, pose
 from .results import TableEvaluationResult
 
 
@@ -72,16 +72,16 @@ def evaluate(options: TableEvaluationRequest) -> Running[TableEvaluationResult]:
 
     yield from compare(problem, options, result, fits)
     if second:
-        # The last value is no choice here, because a second file's own targets are unknown.
+        # `last_value` cannot predict a second file, whose own targets are unknown.
         best = standings_of(problem, result).best(MODELS)
         model = best if options.predict_with == "best" else options.predict_with
-        fitted = Fitted(problem, np.arange(len(problem.kept)), options)
+        fitted = FittedModels(problem, np.arange(len(problem.kept)), options)
         yield from part(fitted.fit(model, fitted.features(fitted.train)), options.folds / fits, 1)
         result.predictions = yield from predictions.write(fitted, model, second)
     return result
 
 
-def describe(problem: Problem, result: TableEvaluationResult) -> None:
+def describe(problem: TableProblem, result: TableEvaluationResult) -> None:
     target = problem.target
     result.rows, result.columns = len(problem.kept), problem.columns
     result.notes = [*result.notes, *problem.notes]

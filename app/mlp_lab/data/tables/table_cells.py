@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 from mlp_lab.progress import Progress, Running
 
 from .cells import is_value, number
-from .header import Header, distinct_names, filled, find_header, labels_of, tally, trimmed
+from .header import (
+    Header,
+    distinct_names,
+    filled,
+    find_header,
+    labels_of,
+    trimmed,
+    values_and_words,
+)
 from .table import MOST_CELLS, MOST_ROWS, CodePage, Row, UnreadableError, counted, quoted
 
 HEAD_ROWS = 120
@@ -22,7 +30,7 @@ TEXT = np.dtypes.StringDType()  # A quarter of the memory that Python's strings 
 
 
 @dataclass(frozen=True)
-class Source:
+class RowSource:
     rows: Iterator[Row]
     layout: str
     separator: str = ""
@@ -43,7 +51,7 @@ class TableCells:
     notes: list[str]
 
 
-class Body:
+class BodyRows:
     """Iterates over the rows below the header, and keeps account of those that are no data.
 
     A row with data below it is data too, however sparse or wordy. Only the end of the table is in
@@ -52,7 +60,7 @@ class Body:
 
     def __init__(self, rows: Iterator[Row], header: Header, keeps_all: bool) -> None:
         self.rows, self.header, self.keeps_all = rows, header, keeps_all
-        self.width, self.named = len(header.names), len(trimmed(header.names))
+        self.column_count, self.named = len(header.names), len(trimmed(header.names))
         self.remarks: list[Row] = []
         self.repeats: list[int] = []
         self.short: list[int] = []
@@ -61,31 +69,31 @@ class Body:
 
     def __iter__(self) -> Iterator[Row]:
         starts = {cells[0] for cells in self.header.rows}
-        probe = min(self.header.valued, default=self.width)
+        probe = min(self.header.value_columns, default=self.column_count)
         waiting: list[Row] = []
         has_begun = False
         for line, cells in self.rows:
             if len(waiting) > LONGEST_BREAK:
                 self.require_end(chain([(line, cells)], self.rows), waiting[0][0])
                 break
-            # Nearly every row is whole and has a digit where a value belongs: it needs no more.
-            is_plain = probe < len(cells) == self.width and cells[probe][-1:].isdigit()
+            # A row with all its cells, and a digit where a value belongs, is surely data.
+            is_plain = probe < len(cells) == self.column_count and cells[probe][-1:].isdigit()
             if waiting or not is_plain or cells[0].strip() in starts:
-                written = trimmed(cells)
-                if written and self.is_markup(written, len(cells)):
-                    self.remarks.append((line, written))
+                texts = trimmed(cells)
+                if texts and self.is_markup(texts, len(cells)):
+                    self.remarks.append((line, texts))
                     continue
-                if waiting and has_begun and self.is_heading(written):
+                if waiting and has_begun and self.is_heading(texts):
                     self.leave_out_the_rest(line, waiting)
                     break
-                if written in self.header.rows:
+                if texts in self.header.rows:
                     self.repeats.append(line)
                     continue
-                if not written or self.may_be_footer(written, len(cells), bool(waiting)):
-                    waiting.append((line, cells if written else cells[:2]))
+                if not texts or self.may_be_footer(texts, len(cells), bool(waiting)):
+                    waiting.append((line, cells if texts else cells[:2]))
                     continue
                 yield from self.release(waiting, has_begun)
-                cells = self.fitted(line, written, len(cells))
+                cells = self.fitted(line, texts, len(cells))
             has_begun = True
             yield line, cells
         self.remarks += [(line, trimmed(cells)) for line, cells in waiting if trimmed(cells)]
@@ -100,50 +108,64 @@ class Body:
     def release(self, waiting: list[Row], has_begun: bool) -> Iterator[Row]:
         """The rows that turned out to lie inside the table."""
         for line, cells in waiting:
-            if written := trimmed(cells):
-                yield line, self.fitted(line, written, len(cells))
+            if texts := trimmed(cells):
+                yield line, self.fitted(line, texts, len(cells))
             elif self.keeps_all and (has_begun or len(cells) > 1):
-                yield line, [""] * self.width
+                yield line, [""] * self.column_count
             else:
                 self.empty += 1
         waiting.clear()
 
-    def fitted(self, line: int, written: list[str], length: int) -> list[str]:
-        if len(written) > self.width:
+    def fitted(self, line: int, texts: list[str], length: int) -> list[str]:
+        if len(texts) > self.column_count:
             doubt = f" If line {line - 1:,} is a title and not the header, remove it."
             raise UnreadableError(
-                f"Line {line:,} has {len(written):,} cells, and the table has "
-                f"{counted(self.width, 'column')}. Put quotes around any cell that holds the "
-                "separator, such as a decimal comma, or separate with semicolons or tabs."
+                f"Line {line:,} has {len(texts):,} cells, and the table has "
+                f"{counted(self.column_count, 'column')}. Put quotes around any cell that holds "
+                "the separator, such as a decimal comma, or separate with semicolons or tabs."
                 + (doubt if line == self.header.last_line + 1 else "")
             )
         self.short += [line] * (length < self.named)
-        return written + [""] * (self.width - len(written))
+        return texts + [""] * (self.column_count - len(texts))
 
-    def is_markup(self, written: list[str], length: int) -> bool:
+    def is_markup(self, texts: list[str], length: int) -> bool:
         """Whether it is a comment, or Markdown's fence or rule."""
-        is_comment = written[0].startswith("# ") and length != self.width
-        is_rule = "---" in written[-1] and not "".join(written).strip("-=:")
-        return is_comment or is_rule or written[0].startswith("```")
+        is_comment = texts[0].startswith("# ") and length != self.column_count
+        is_rule = "---" in texts[-1] and not "".join(texts).strip("-=:")
+        return is_comment or is_rule or texts[0].startswith("```")
 
-    def is_like_data(self, written: list[str]) -> bool:
-        valued = self.header.valued
-        return bool(tally(written, valued)[0] or labels_of(valued, written) & self.header.labels)
+    def is_like_data(self, texts: list[str]) -> bool:
+        value_columns = self.header.value_columns
+        return bool(
+            values_and_words(texts, value_columns)[0]
+            or labels_of(value_columns, texts) & self.header.labels
+        )
 
-    def may_be_footer(self, written: list[str], length: int, after_a_break: bool) -> bool:
+    def may_be_footer(self, texts: list[str], length: int, after_a_break: bool) -> bool:
         """Whether it is sparse, and has nothing in common with the rows of data."""
-        if self.width == 1 or (self.keeps_all and not after_a_break) or any(map(is_value, written)):
+        if (
+            self.column_count == 1
+            or (self.keeps_all and not after_a_break)
+            or any(map(is_value, texts))
+        ):
             return False
-        is_sparse = length < self.named or 2 * filled(written) < self.width + after_a_break * 2
-        return is_sparse and not self.is_like_data(written)
+        is_sparse = length < self.named or 2 * filled(texts) < self.column_count + after_a_break * 2
+        return is_sparse and not self.is_like_data(texts)
 
-    def is_heading(self, written: list[str]) -> bool:
+    def is_heading(self, texts: list[str]) -> bool:
         """Whether it is the header again, or has different words wherever values belong."""
-        if written in self.header.rows or self.keeps_all or self.is_like_data(written):
-            return written in self.header.rows
-        valued = [at for at in self.header.valued if at < len(written)]
-        is_wordy = tally(written, valued)[1] == len({written[at] for at in valued}) == len(valued)
-        return is_wordy and len(valued) >= min(2, len(self.header.valued)) > 0 < filled(written) - 1
+        if texts in self.header.rows or self.keeps_all or self.is_like_data(texts):
+            return texts in self.header.rows
+        value_columns = [at for at in self.header.value_columns if at < len(texts)]
+        is_wordy = (
+            values_and_words(texts, value_columns)[1]
+            == len({texts[at] for at in value_columns})
+            == len(value_columns)
+        )
+        return (
+            is_wordy
+            and len(value_columns) >= min(2, len(self.header.value_columns)) > 0 < filled(texts) - 1
+        )
 
     def leave_out_the_rest(self, line: int, waiting: list[Row]) -> None:
         titles = [row for row in waiting if has_text(row)]
@@ -180,14 +202,16 @@ def has_text(row: Row) -> bool:
     return bool("".join(row[1]).strip())
 
 
-def gather(rows: Iterable[Row], width: int) -> Running[tuple[list[NDArray[Any]], list[int]]]:
+def in_chunks(
+    rows: Iterable[Row], column_count: int
+) -> Running[tuple[list[NDArray[Any]], list[int]]]:
     remaining, chunks, lines = iter(rows), [], list[int]()
-    most = min(MOST_ROWS, MOST_CELLS // width)
-    while chunk := list(islice(remaining, CHUNK_CELLS // width)):
+    most = min(MOST_ROWS, MOST_CELLS // column_count)
+    while chunk := list(islice(remaining, CHUNK_CELLS // column_count)):
         lines += [line for line, _ in chunk]
         if len(lines) > most:
             raise UnreadableError(
-                f"With {counted(width, 'column')} the limit is {most:,} rows. "
+                f"With {counted(column_count, 'column')} the limit is {most:,} rows. "
                 "Keep fewer rows or columns."
             )
         chunks.append(np.strings.strip(np.array([cells for _, cells in chunk], dtype=TEXT)))
@@ -219,7 +243,7 @@ def drop_summaries(chunks: list[NDArray[Any]], lines: list[int]) -> Iterator[str
             chunks.pop()
 
 
-def find_grid(source: Source, first: Collection[str] | None = None) -> Running[TableCells]:
+def find_table(source: RowSource, first: Collection[str] | None = None) -> Running[TableCells]:
     """A second file, which is given the `first` file's headings, keeps every row."""
     head: list[Row] = []
     seen: list[Row] = []
@@ -236,12 +260,12 @@ def find_grid(source: Source, first: Collection[str] | None = None) -> Running[T
     below = [row for row in seen if row[0] > head[0][0]]
     if len(head) > 3 and not any(cells for _, cells in below[::2]):
         rows = (row for row in rows if row[1])
-    body = Body(rows, header, keeps_all=first is not None)
-    chunks, lines = yield from gather(body, body.width)
+    body = BodyRows(rows, header, keeps_all=first is not None)
+    chunks, lines = yield from in_chunks(body, body.column_count)
     if not lines:
         raise UnreadableError("There is a header, but no row of data below it.")
     summaries = [] if body.keeps_all else list(drop_summaries(chunks, lines))
-    columns = [[chunk[:, at] for chunk in chunks] for at in range(body.width)]
+    columns = [[chunk[:, at] for chunk in chunks] for at in range(body.column_count)]
     kept = [
         at
         for at, name in enumerate(header.names)
