@@ -76,6 +76,9 @@ def notebook(browser, tmp_path):
             server = json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_bytes())
             # Playwright's own color scheme would overrule the one that a frame is given.
             page = browser.new_page(viewport={"width": 1400, "height": 1100}, color_scheme="null")
+            page.add_locator_handler(
+                page.get_by_role("button", name="No", exact=True), lambda news: news.click()
+            )
             page.goto(f"{server['url']}lab/tree/lab.ipynb?token={server['token']}")
             expect(page.get_by_role("button", name="| Idle")).to_be_visible(timeout=120_000)
             yield Notebook(page, path)
@@ -92,8 +95,9 @@ def test_figures_are_live_in_jupyterlab(notebook):
 
     # A result opens on its own settings, and Python reads what the reader sets.
     width = notebook.show("import mlp_lab\nwidth = mlp_lab.run('width', activation='tanh')\nwidth")
-    expect(width.get_by_label("Activation")).to_have_value("tanh")
-    width.get_by_label("Activation").select_option("identity")
+    activation = width.get_by_role("combobox", name="Activation")
+    expect(activation).to_have_value("tanh")
+    activation.select_option("identity")
     expect(width.locator(".verdict")).to_have_attribute("data-outcome", "broken")
     assert notebook.run("print(width.figure.settings['activation'])") == "identity"
     same = "print(width.figure.result == mlp_lab.run('width', activation='identity') != width)"
@@ -130,4 +134,8 @@ def test_figures_are_live_in_jupyterlab(notebook):
     assert notebook.path.stat().st_size < 20_000
     assert page.url == address
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == []
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    activation.select_option("relu")
+    expect(width.get_by_role("alert")).to_contain_text("Run this cell again.")
     assert errors == []

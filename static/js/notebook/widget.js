@@ -5,8 +5,11 @@
 /** A kernel that is running a cell answers only afterward, and one that was restarted never does. */
 const PATIENCE_MS = 4000;
 const WAITING = "Waiting for Python. If the kernel was restarted, run this cell again.";
+const GONE = "The kernel has stopped or was restarted. Run this cell again.";
 const FRAME_STYLE = `display: block; width: 100%; max-width: 1060px; height: 0; border: 0;
   border-radius: 8px; transition: color 1ms`;
+const NOTICE_STYLE = `max-width: 1060px; margin: 0; border-radius: 8px;
+  background: #31353d; color: #fff; line-height: 2.4; text-align: center`;
 
 /**
  * The frame's color scheme is dark if the notebook's text is light. That holds in any notebook,
@@ -29,10 +32,10 @@ function render({ model, el }) {
   frame.style.cssText = FRAME_STYLE;
   followTheme(frame);
   const notice = Object.assign(document.createElement("p"), { role: "status" });
-  notice.style.margin = "0";
+  notice.style.cssText = NOTICE_STYLE;
   // JupyterLab gives widgets a text color of its own only through this variable.
   el.style.color = "var(--jp-content-font-color1, inherit)";
-  el.append(notice, frame);
+  el.append(frame, notice);
 
   /** The timer of each message that is still to be answered. @type {Map<string, number>} */
   const owed = new Map();
@@ -42,7 +45,11 @@ function render({ model, el }) {
   function send(message, buffers = []) {
     const timer = setTimeout(() => notice.replaceChildren(WAITING), PATIENCE_MS);
     owed.set(message.id, timer);
-    model.send(message, undefined, buffers);
+    try {
+      model.send(message, undefined, buffers);
+    } catch {
+      fromKernel({ id: message.id, detail: GONE }, []);
+    }
   }
 
   /** @type {(head: {id: string, detail?: string}, buffers: DataView[]) => void} */
