@@ -21,10 +21,13 @@ OPTIONS = [
     "--expose-app-in-browser",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    '--ServerApp.tornado_settings={"page_config_data": {"buildCheck": False}}',
     "--LabApp.extension_manager=readonly",
     '--ServerApp.jpserver_extensions={"jupyter_lsp": False}',
 ]
+PAGE_CONFIG = {
+    "buildCheck": False,
+    "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True},
+}
 RUN_CELL = """async (source) => {
   const { content, sessionContext } = jupyterapp.shell.currentWidget;
   await sessionContext.ready;
@@ -65,6 +68,8 @@ def notebook(browser, tmp_path):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell()]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+    (tmp_path / "home/labconfig").mkdir(parents=True)
+    (tmp_path / "home/labconfig/page_config.json").write_text(json.dumps(PAGE_CONFIG))
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | dict.fromkeys(folders, str(tmp_path / "home"))
     command = [sys.executable, "-m", "jupyterlab", *OPTIONS]
@@ -76,9 +81,6 @@ def notebook(browser, tmp_path):
             server = json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_bytes())
             # Playwright's own color scheme would overrule the one that a frame is given.
             page = browser.new_page(viewport={"width": 1400, "height": 1100}, color_scheme="null")
-            page.add_locator_handler(
-                page.get_by_role("button", name="No", exact=True), lambda news: news.click()
-            )
             page.goto(f"{server['url']}lab/tree/lab.ipynb?token={server['token']}")
             expect(page.get_by_role("button", name="| Idle")).to_be_visible(timeout=120_000)
             yield Notebook(page, path)
@@ -128,7 +130,7 @@ def test_figures_are_live_in_jupyterlab(notebook):
     assert notebook.run("print(race.figure._session.runs)") == "{}"
 
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
-    expect(width.locator("xpath=//body")).to_have_css("background-color", "rgb(21, 23, 27)")
+    expect(width.locator("xpath=ancestor::body")).to_have_css("background-color", "rgb(21, 23, 27)")
     notebook.command("docmanager:save")
     assert "WidthResult" in notebook.path.read_text("utf-8")
     assert notebook.path.stat().st_size < 20_000
