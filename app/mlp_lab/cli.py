@@ -73,6 +73,12 @@ def parser() -> argparse.ArgumentParser:
     copy = commands.add_parser("copy", help="copy a built-in lesson, to adapt it")
     copy.add_argument("name", help="the end of its address, such as depth, lab or lecture")
     copy.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
+    mark = commands.add_parser("mark", help="run learners' answers again, and write their marks")
+    mark.add_argument("lesson", metavar="LESSON", help="its file, or the name of a built-in one")
+    mark.add_argument("files", nargs="+", type=Path, metavar="FILE", help="answers, or a folder")
+    mark.add_argument(
+        "-o", "--output", type=Path, metavar="CSV", help="default: a new file, <lesson>-marks.csv"
+    )
     return parser
 
 

@@ -23,6 +23,12 @@ RESULT = {
 }
 
 
+def checked(text, wanted):
+    expression = Expression(text)
+    expression.check(SYMMETRY, wanted)
+    return expression
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -38,7 +44,7 @@ RESULT = {
     ],
 )
 def test_numbers_match_a_hand_calculation(text, expected):
-    assert Expression(text, SYMMETRY, "number").value(REQUEST, RESULT) == expected
+    assert checked(text, "number").value(REQUEST, RESULT) == expected
 
 
 @pytest.mark.parametrize(
@@ -54,7 +60,7 @@ def test_numbers_match_a_hand_calculation(text, expected):
     ],
 )
 def test_a_missing_value_never_makes_a_condition_true(text, expected):
-    assert Expression(text, SYMMETRY, "condition").value(REQUEST, RESULT) is expected
+    assert checked(text, "condition").value(REQUEST, RESULT) is expected
 
 
 @pytest.mark.parametrize(
@@ -68,7 +74,7 @@ def test_a_missing_value_never_makes_a_condition_true(text, expected):
         ('jitter == "0"', "must be a text"),
         ("test_accuracy = 95%", "cannot be read"),
         ("", "cannot be read"),
-        ("-" * 298 + "1", "must be true or false|cannot be read"),
+        ("-" * 298 + "1", "at most 80 parts"),
         ("1 + " * 100 + "1", "at most 300"),
         ("print(1)", "not allowed"),
         ("jitter ** 2 > 0", "not allowed"),
@@ -78,7 +84,7 @@ def test_a_missing_value_never_makes_a_condition_true(text, expected):
 )
 def test_a_mistake_is_named_with_no_run(text, message):
     with pytest.raises(ValueError, match=message.replace("?", r"\?")):
-        Expression(text, SYMMETRY, "condition")
+        checked(text, "condition")
 
 
 TOKENS = re.split(
@@ -89,7 +95,7 @@ TOKENS = re.split(
 @given(st.lists(st.sampled_from(TOKENS), max_size=7).map(" ".join))
 def test_any_text_is_refused_or_gives_a_truth(text):
     try:
-        expression = Expression(text, SYMMETRY, "condition")
+        expression = checked(text, "condition")
     except ValueError:
         return
     assert expression.value(REQUEST, RESULT) in (True, False, None)

@@ -38,10 +38,7 @@ def contradictions(
 ) -> Iterator[tuple[str, str]]:
     """Each option of the prediction that the run contradicts, and how."""
     options, request = prediction.options, figure.request
-    formulas = {
-        key: Expression(options[key], figure.experiment, wanted)
-        for key, wanted in prediction.formulas.items()
-    }
+    formulas = {key: Expression(options[key]) for key in prediction.formulas}
     values = {key: formula.value(request, result) for key, formula in formulas.items()}
     for key, value in values.items():
         if value is None:

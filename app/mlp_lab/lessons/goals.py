@@ -13,7 +13,7 @@ from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract.cost import Cost
 from mlp_lab.experiments.contract.experiment import Experiment, InputError, Model, Request
 from mlp_lab.experiments.contract.expressions import Expression, Json
-from mlp_lab.experiments.contract.goals import Goal, Judgment, formula
+from mlp_lab.experiments.contract.goals import Goal, Judgment, require_formula
 from mlp_lab.experiments.contract.shapes import suggestion
 from mlp_lab.progress import Running
 from mlp_lab.runtime.validation import parse
@@ -64,7 +64,7 @@ class Attempt(Question):
         return to_json(self.goal.request(self.start, self.settings))
 
     def read(self, request: Json, result: Json) -> Judgment:
-        return self.goal.judge(self.experiment, request, result)
+        return self.goal.judge(request, result)
 
 
 class Measurements(Model):
@@ -82,21 +82,16 @@ class Measuring(Question):
 
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:
-        self.formulas()
+        for text in self.numbers:
+            require_formula("numbers", text, self.experiment, "number")
+        for text in self.lists:
+            require_formula("lists", text, self.experiment, "numbers")
         return self
 
-    def formulas(self) -> tuple[list[Expression], list[Expression]]:
-        experiment = self.experiment
-        return (
-            [formula("numbers", text, experiment, "number") for text in self.numbers],
-            [formula("lists", text, experiment, "numbers") for text in self.lists],
-        )
-
     def read(self, request: Json, result: Json) -> Measurements:
-        numbers, lists = self.formulas()
         return Measurements(
-            numbers=[each.value(request, result) for each in numbers],
-            lists=[each.value(request, result) for each in lists],
+            numbers=[Expression(text).value(request, result) for text in self.numbers],
+            lists=[Expression(text).value(request, result) for text in self.lists],
         )
 
 

@@ -11,7 +11,7 @@ from markdown_it.utils import EnvType
 from mlp_lab.data.tables.decoding import decode
 from mlp_lab.data.tables.table import UnreadableError
 from mlp_lab.experiments.contract.experiment import InputError
-from mlp_lab.experiments.contract.goals import formula
+from mlp_lab.experiments.contract.goals import require_formula
 
 from .blocks import BlockReader, Fence, Names
 from .links import Linker
@@ -174,7 +174,7 @@ def formula_mistakes(prediction: Prediction) -> Iterator[Mistake]:
             yield Mistake(prediction.line, "This prediction needs a figure later in its section.")
             return
         try:
-            formula(key, prediction.options[key], prediction.figure.experiment, wanted)
+            require_formula(key, prediction.options[key], prediction.figure.experiment, wanted)
         except InputError as error:
             yield Mistake(prediction.lines[key], str(error))
 

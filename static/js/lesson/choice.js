@@ -1,6 +1,7 @@
 // A prediction among a few choices. One press commits.
 /** @import {Kind, Prediction} from "./predictions.js" */
 import { html } from "../../vendor/draw.js";
+import { addPart } from "./blocks.js";
 
 /** @type {(prediction: Prediction) => Kind} */
 export function choice(prediction) {
@@ -10,6 +11,11 @@ export function choice(prediction) {
     const [button, words] = [document.createElement("button"), document.createElement("span")];
     words.append(...item.childNodes);
     button.append(words);
+    // Not every browser can make a button's name from a formula.
+    if (words.querySelector(".math")) {
+      words.ariaHidden = "true";
+      addPart(button, "unseen").textContent = choices[index];
+    }
     button.onclick = () => prediction.commit(choices[index]);
     return item.appendChild(button);
   });

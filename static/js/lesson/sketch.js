@@ -25,23 +25,29 @@ const PLACES = range(LAST + 1);
  * @property {(place: number, height: number) => string} describe
  */
 
-/** @type {(figure: Element | null, chart: number) => Plot | undefined} */
+/**
+ * A figure's nth chart. Charts may share an x axis, but each has a y scale of its own.
+ * @type {(figure: Element | null, chart: number) => Plot | undefined}
+ */
 function plotIn(figure, chart) {
-  /** @type {any} */
-  const axis = figure?.querySelectorAll('.stage [data-axis="x"]')[chart - 1];
+  /** @type {any[]} */
+  const axes = [...(figure?.querySelectorAll(".stage [data-axis]") ?? [])];
+  const y = [...new Set(axes.map(({ measure }) => measure.y))][chart - 1];
+  const axis = axes.find(({ measure }) => measure.y === y);
   if (!axis) return undefined;
-  const { scale: x, y } = axis.measure;
-  const group = axis.parentElement;
-  const yAxis = group.querySelector('[data-axis="y"]')?.measure;
-  /** @type {(measure: any, share: number) => string} */
-  const reading = ({ scale, options }, share) =>
-    (options.format ?? (options.isShare ? percent : number))(along(scale, share));
+  const { x } = axis.measure;
+  /** @type {(scale: Scale, share: number, way: string) => string} */
+  const reading = (scale, share, way) => {
+    const options = axes.find(({ measure }) => measure.scale === scale)?.measure.options;
+    if (!options) return `${percent(share)} of the way ${way}`;
+    return (options.format ?? (options.isShare ? percent : number))(along(scale, share));
+  };
   return {
-    ...{ group, x, y },
+    ...{ group: axis.parentElement, x, y },
     across: scaleLinear([0, LAST], x.range()),
     up: scaleLinear([0, 1], y.range()),
     describe: (place, height) =>
-      `${yAxis ? reading(yAxis, height) : `${percent(height)} of the way up`} at ${reading(axis.measure, place / LAST)}`,
+      `${reading(y, height, "up")} at ${reading(x, place / LAST, "across")}`,
   };
 }
 

@@ -18,7 +18,7 @@ from .shapes import CONDITION, NULL, NUMBER, TEXT, Shape, shape_of, suggestion
 Wanted: TypeAlias = Literal["condition", "number", "numbers"]
 Json: TypeAlias = Mapping[str, Any]
 
-LONGEST = 300
+LONGEST, MOST_PARTS = 300, 80
 TYPOGRAPHY = str.maketrans(
     {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", "“": '"', "”": '"', "‘": "'", "’": "'"}
 )
@@ -40,22 +40,23 @@ DESCRIPTIONS = {
 
 
 class Expression:
-    """A name is a field of the result, or else of the request. `settings.name` is the request's.
+    """A name is a field of the result, or else of the request. `settings.name` is the request's."""
 
-    Raises a ValueError that says what is wrong, unless the text gives what is `wanted`.
-    """
-
-    def __init__(self, text: str, experiment: Experiment, wanted: Wanted) -> None:
+    def __init__(self, text: str) -> None:
         if len(text) > LONGEST:
             raise ValueError(f"A formula may have at most {LONGEST} characters.")
         try:
             self.tree = ast.parse(" ".join(text.translate(TYPOGRAPHY).split()), mode="eval").body
-            request, result = shape_of(experiment.request), shape_of(experiment.result)
-            fields = {**request.fields, **result.fields, "settings": request}
-            require(self.tree, fields, wanted)
-        except (SyntaxError, RecursionError, UnicodeError):
+        except (SyntaxError, ValueError):
             examples = 'test_accuracy >= 0.95 or status == "ok"'
             raise ValueError(f"This cannot be read as a formula such as {examples}.") from None
+        if sum(isinstance(node, ast.expr) for node in ast.walk(self.tree)) > MOST_PARTS:
+            raise ValueError(f"A formula may have at most {MOST_PARTS} parts.")
+
+    def check(self, experiment: Experiment, wanted: Wanted) -> None:
+        """Raises a ValueError that says what is wrong, unless this gives what is `wanted`."""
+        request, result = shape_of(experiment.request), shape_of(experiment.result)
+        require(self.tree, {**request.fields, **result.fields, "settings": request}, wanted)
 
     def value(self, request: Json, result: Json) -> Any:
         """None if it needs a value that this run does not have, such as a loss that blew up."""

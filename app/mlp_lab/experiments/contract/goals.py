@@ -43,7 +43,10 @@ class Goal(Model):
                 raise InputError("free", f"{path:.80} is not a setting. {suggestion(path, known)}")
         if self.least is not None and self.most is not None:
             raise InputError("most", "cannot go with `least`. Keep one of them.")
-        self._formulas(experiment)
+        require_formula("goal", self.goal, experiment, "condition")
+        for field, text in [("least", self.least), ("most", self.most)]:
+            if text is not None:
+                require_formula(field, text, experiment, "number")
 
     def request(self, start: Json, attempt: Json) -> dict[str, Any]:
         """`start` with the attempt's settings, which are given by dotted path and must be free."""
@@ -54,8 +57,8 @@ class Goal(Model):
             request = with_value(request, path, value)
         return request
 
-    def judge(self, experiment: Experiment, request: Json, result: Json) -> Judgment:
-        condition, score = self._formulas(experiment)
+    def judge(self, request: Json, result: Json) -> Judgment:
+        condition, score = Expression(self.goal), self.least or self.most
         clauses = [
             Clause(
                 text=text, value=value if isinstance(value, int | float | str) else None, met=met
@@ -64,22 +67,15 @@ class Goal(Model):
         ]
         return Judgment(
             met=all(clause.met for clause in clauses),
-            score=score and score.value(request, result),
+            score=Expression(score).value(request, result) if score else None,
             clauses=clauses,
         )
 
-    def _formulas(self, experiment: Experiment) -> tuple[Expression, Expression | None]:
-        field, text = ("least", self.least) if self.most is None else ("most", self.most)
-        return (
-            formula("goal", self.goal, experiment, "condition"),
-            None if text is None else formula(field, text, experiment, "number"),
-        )
 
-
-def formula(field: str, text: str, experiment: Experiment, wanted: Wanted) -> Expression:
-    """The expression in a request's `field`."""
+def require_formula(field: str, text: str, experiment: Experiment, wanted: Wanted) -> None:
+    """Check the formula in a request's `field`."""
     try:
-        return Expression(text, experiment, wanted)
+        Expression(text).check(experiment, wanted)
     except ValueError as error:
         raise InputError(field, str(error)) from None
 

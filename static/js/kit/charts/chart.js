@@ -44,7 +44,7 @@ export function xAxis(x, y, label, { grid, ...options } = {}) {
   /** @param {number} tick */
   const middle = (tick) =>
     Math.min(x(tick), Math.max(left, right) + OVERHANG - labelWidth({ ticks: [tick], format }) / 2);
-  return svg`<g class="axis" data-axis="x" .measure=${{ scale: x, y, ticks, format, options }}>
+  return svg`<g class="axis" data-axis="x" .measure=${{ scale: x, x, y, ticks, format, options }}>
     ${ticks.map(
       (tick) => svg`
         ${grid ? svg`<path class="grid" d="M${x(tick)} ${top}V${bottom}" />` : nothing}
@@ -64,7 +64,7 @@ export function xAxis(x, y, label, { grid, ...options } = {}) {
 export function yAxis(x, y, label, { grid = true, ...options } = {}) {
   const { ticks, format } = yTicks(y, options);
   const [[left, right], [, top]] = [x.range(), y.range()];
-  return svg`<g class="axis" data-axis="y" .measure=${{ scale: y, ticks, format, options }}>
+  return svg`<g class="axis" data-axis="y" .measure=${{ scale: y, x, y, ticks, format, options }}>
     ${ticks.map(
       (tick) => svg`
         <path class="grid" d="M${left} ${y(tick)}H${grid ? right : left + 4}" />

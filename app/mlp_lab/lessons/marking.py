@@ -1,0 +1,166 @@
+"""Marking hand-ins. Only their settings count: each attempt is run again."""
+
+import asyncio
+import math
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from pydantic_core import to_json
+from tqdm.asyncio import tqdm
+
+from mlp_lab.data.tables import write_csv
+from mlp_lab.experiments.contract.goals import Judgment
+from mlp_lab.runtime.refusals import RefusalError, as_refusals
+from mlp_lab.runtime.validation import parse
+from mlp_lab.scheduling.jobs import Jobs
+from mlp_lab.scheduling.pool import Pool
+from mlp_lab.scheduling.submissions import Submission
+
+from .goals import Attempt, Measuring, Question
+from .hand_in import BestAttempt, HandIn, UnreadableError, read_hand_in
+from .model import Exercise, Figure, Lesson, Prediction
+
+MOST_WORKERS = 8
+ROUNDING = 1e-3  # Two machines may differ by this share of a score.
+
+
+@dataclass
+class Paper:
+    """One file, and what the marking made of it."""
+
+    file: Path
+    hand_in: HandIn | None = None
+    judgments: dict[str, Judgment] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def guess(self, prediction: Prediction) -> Any:
+        answer = self.hand_in and self.hand_in.predictions.get(prediction.id)
+        return answer and answer.guess
+
+
+class Marker:
+    def __init__(self, lesson: Lesson, jobs: Jobs) -> None:
+        self.lesson, self.jobs = lesson, jobs
+        self.turns = asyncio.Semaphore(jobs.pool.size)  # The server's queue would refuse a crowd.
+
+    async def ask(self, kind: type[Question], figure: Figure, **rest: Any) -> Any:
+        body = to_json({"endpoint": figure.experiment.name, "start": figure.request, **rest})
+        async with self.turns:
+            with as_refusals():
+                question, _ = parse(kind, body)
+                assert isinstance(question, Question)
+                submission = Submission(question.experiment, question.body)
+                return question.answer(await self.jobs.result(submission, "marking"))
+
+    async def right_number(self, prediction: Prediction) -> float | None:
+        assert prediction.figure
+        asked = [prediction.options["answer"]]
+        return (await self.ask(Measuring, prediction.figure, numbers=asked)).numbers[0]
+
+    async def mark(self, file: Path) -> Paper:
+        try:
+            hand_in, is_intact = read_hand_in(file)
+        except UnreadableError as error:
+            return Paper(file, problems=[str(error)])
+        paper = Paper(file, hand_in)
+        if not is_intact:
+            paper.problems.append("This file was edited after it was downloaded.")
+        paper.problems.extend(misfits(self.lesson, hand_in))
+        for exercise in self.lesson.exercises:
+            if attempt := hand_in.exercises.get(exercise.id):
+                await self.judge(paper, exercise, attempt)
+        return paper
+
+    async def judge(self, paper: Paper, exercise: Exercise, attempt: BestAttempt) -> None:
+        try:
+            judgment = paper.judgments[exercise.id] = await self.ask(
+                Attempt, exercise.figure, goal=exercise.goal, settings=attempt.settings
+            )
+        except RefusalError as error:
+            paper.problems.append(f"{exercise.id} cannot be run. {error.detail}")
+        else:
+            if difference := disagreement(attempt, judgment):
+                paper.problems.append(f"{exercise.id} {difference}")
+
+
+def misfits(lesson: Lesson, hand_in: HandIn) -> Iterator[str]:
+    """Signs that the answers are to another lesson, or to an earlier version of this one."""
+    name = unquote(hand_in.lesson.rpartition("/")[2])
+    # A chapter's file has a number in front, which its address has not.
+    if name not in (lesson.name, lesson.name.partition("-")[2]):
+        yield f"These answers are to {hand_in.lesson:.80}, not to {lesson.name}."
+    known = {prediction.id for prediction in lesson.predictions}
+    known |= {exercise.id for exercise in lesson.exercises}
+    if unknown := sorted({*hand_in.predictions, *hand_in.exercises} - known):
+        yield f"The lesson has no question called {', '.join(unknown):.200}."
+
+
+def disagreement(claim: BestAttempt, judgment: Judgment) -> str | None:
+    if claim.met and not judgment.met:
+        missed = next(clause for clause in judgment.clauses if not clause.met)
+        value = "" if missed.value is None else f", with {missed.value}"
+        return f"is said to be met, but the new run misses {missed.text}{value}."
+    said, found = claim.score or 0, judgment.score or 0
+    if claim.met and not math.isclose(said, found, rel_tol=ROUNDING):
+        return f"is said to score {said:g}, but the new run scores {found:g}."
+    return None
+
+
+def row(lesson: Lesson, paper: Paper, numbers: dict[str, float | None]) -> dict[str, object]:
+    """A paper's line in the gradebook, by column. A file that cannot be read gets no marks."""
+    guesses = {prediction.id: paper.guess(prediction) for prediction in lesson.predictions}
+    marks: dict[str, object] = {
+        "exercises met": sum(judgment.met for judgment in paper.judgments.values()),
+        "predictions made": sum(guess is not None for guess in guesses.values()),
+    }
+    for exercise in lesson.exercises:
+        judgment = paper.judgments.get(exercise.id)
+        met = judgment if judgment and judgment.met else None
+        marks[f"{exercise.id}: met"] = int(met is not None)
+        if exercise.goal.least or exercise.goal.most:
+            marks[f"{exercise.id}: score"] = met and met.score
+    for prediction in lesson.predictions:
+        guess, right = guesses[prediction.id], numbers.get(prediction.id)
+        if prediction.kind != "open":
+            marks[f"{prediction.id}: guess"] = "sketched" if isinstance(guess, list) else guess
+        if prediction.right is not None:
+            is_right = guess == prediction.choices[prediction.right].plain
+            marks[f"{prediction.id}: right"] = None if guess is None else int(is_right)
+        if prediction.kind == "number":
+            is_known = isinstance(guess, float) and right is not None
+            marks[f"{prediction.id}: off by"] = float(f"{guess - right:.6g}") if is_known else None
+    return {
+        "name": paper.hand_in and paper.hand_in.name,
+        **(marks if paper.hand_in else dict.fromkeys(marks)),
+        "saved": paper.hand_in and paper.hand_in.saved.isoformat(timespec="seconds"),
+        "file": str(paper.file),
+        "problems": " ".join(paper.problems),
+    }
+
+
+def note_repeated_names(papers: list[Paper]) -> None:
+    names = [paper.hand_in and paper.hand_in.name.casefold() for paper in papers]
+    counts = Counter(names)
+    for paper, name in zip(papers, names, strict=True):
+        if name and counts[name] > 1:
+            paper.problems.append("Another file has the same learner’s name.")
+
+
+async def mark_all(lesson: Lesson, files: Sequence[Path]) -> tuple[list[Paper], str]:
+    """The marked papers, and the gradebook as CSV. Equal attempts are run once."""
+    pool = Pool(min(os.cpu_count() or 1, MOST_WORKERS))
+    try:
+        marker = Marker(lesson, Jobs(pool))
+        asked = [prediction for prediction in lesson.predictions if prediction.kind == "number"]
+        numbers = {prediction.id: await marker.right_number(prediction) for prediction in asked}
+        papers = await tqdm.gather(*map(marker.mark, files), desc="Marking", unit=" files")
+    finally:
+        await pool.close()
+    note_repeated_names(papers)
+    rows = [row(lesson, paper, numbers) for paper in papers]
+    return papers, write_csv({column: [each[column] for each in rows] for column in rows[0]})
