@@ -162,6 +162,8 @@ class BlockReader:
             table.complain("free", 'free: name what the learner may change, like free = ["seed"]')
         free = paths(table, "free", name, list(request_fields(name))) or []
         figure = set_figure(table, name, self.figure_ids.make(name), free)
+        if name == "playground" and "epochs" not in {*free, *figure.settings}:
+            free = [*free, "epochs"]  # The learner decides how long to play.
         goal = Goal(free=free, goal=condition or "true", least=least, most=most)
         try:
             goal.check(figure.experiment)

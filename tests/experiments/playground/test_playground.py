@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from mlp_lab.engine.propagation import predict
 from mlp_lab.experiments.contract.experiment import InputError
-from mlp_lab.experiments.playground.challenges import fresh_points
+from mlp_lab.experiments.playground.challenges import fresh_points, goal_of
 from mlp_lab.experiments.playground.playground import EXPERIMENT
+from mlp_lab.experiments.playground.points import Points
 from mlp_lab.experiments.playground.presets import CHALLENGES, PRESETS
 from mlp_lab.experiments.playground.session import Command, apply_command
+from mlp_lab.experiments.playground.settings import Settings
 
 # Released formats: this text must open in every later version.
 MODEL_VERSION_1 = """{"version": 1,
@@ -278,7 +280,8 @@ SPRINT = {**CHALLENGES["sprint"].rules, **CHALLENGES["sprint"].start, "challenge
 
 def test_a_sprint_scores_its_first_passing_epoch_at_any_speed():
     used = EXPERIMENT(**SPRINT, epochs=60).challenge.used
-    inputs, labels = fresh_points("sprint")
+    places, labels = fresh_points("checkerboard", 0.1)
+    inputs = Points(Settings(**SPRINT)).inputs(places)
 
     def accuracy_at(epoch):
         network = EXPERIMENT(**SPRINT | {"challenge": None}, epochs=epoch).model.network.build()
@@ -290,6 +293,17 @@ def test_a_sprint_scores_its_first_passing_epoch_at_any_speed():
         while not frame.challenge.passed:
             session, frame = send(session, epochs=stride)
         assert frame.challenge.used == used
+
+
+@pytest.mark.parametrize("name", CHALLENGES)
+def test_a_challenge_is_a_goal_that_a_teacher_could_set(name):
+    goal, challenge = goal_of(name), CHALLENGES[name]
+    goal.check(EXPERIMENT)
+    request = challenge.rules | challenge.start | {"epochs": 2}
+    result = EXPERIMENT(**request, challenge=name)
+    judgment = goal.judge(request, result.model_dump())
+    assert (judgment.met, judgment.score) == (result.challenge.passed, result.challenge.used)
+    assert judgment.clauses[0].value <= result.challenge.accuracy
 
 
 def test_loaded_weights_win_no_challenge():

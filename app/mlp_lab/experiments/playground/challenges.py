@@ -1,23 +1,26 @@
-"""Scoring a challenge. Only the settings count: they are run again from the seed."""
+"""A challenge is a goal. Only the settings count: they are run again from the seed."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from mlp_lab.data.toy import TOYS, toy
+from mlp_lab.data.toy import TOYS, ToyName, toy
 from mlp_lab.engine.arrays import Array
+from mlp_lab.engine.network import Network
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.training import Run
 
 from ..contract import cost
 from ..contract.experiment import Model
+from ..contract.goals import Goal, Judgment
 from .points import Points, accuracy
 from .presets import CHALLENGES, ChallengeName
 from .settings import Settings
 
 FRESH_POINTS, FRESH_SEED = 2000, 1986
 LONGEST_RERUN_SECONDS = 20
+MEASURES = {"unit": "sum(hidden)", "parameter": "parameter_count", "epoch": "epoch"}
 
 
 class Standing(Model):
@@ -34,15 +37,32 @@ class Standing(Model):
     """The rerun ends here, however long the run is."""
 
 
-@lru_cache(maxsize=len(CHALLENGES))
-def fresh_points(name: ChallengeName) -> tuple[Array, Array]:
-    """The inputs and labels that everyone is scored on."""
-    rules = Settings.model_validate(CHALLENGES[name].rules)
-    assert isinstance(rules.dataset, str)
-    assert rules.dataset in TOYS
-    random = np.random.default_rng(FRESH_SEED)
-    places, labels = toy(rules.dataset, FRESH_POINTS, rules.noise, random)
-    return Points(rules).inputs(places), labels
+@cache
+def goal_of(name: ChallengeName) -> Goal:
+    """The challenge as a teacher would write it in an exercise."""
+    challenge = CHALLENGES[name]
+    fixed = {*challenge.rules, "challenge"}
+    return Goal(
+        free=[*(field for field in Settings.model_fields if field not in fixed), "epochs"],
+        goal=f"fresh_accuracy >= {challenge.goal}",
+        least=MEASURES[challenge.measure],
+    )
+
+
+@lru_cache(maxsize=16)
+def fresh_points(dataset: ToyName, noise: float) -> tuple[Array, Array]:
+    """The places and labels that everyone is scored on."""
+    return toy(dataset, FRESH_POINTS, noise, np.random.default_rng(FRESH_SEED))
+
+
+@np.errstate(all="ignore")
+def fresh_accuracy(network: Network, points: Points) -> float | None:
+    """None unless the data is a puzzle, of which more points can be drawn."""
+    dataset = points.settings.dataset
+    if not isinstance(dataset, str) or dataset not in TOYS:
+        return None
+    places, labels = fresh_points(dataset, points.settings.noise)
+    return accuracy(predict(network, points.inputs(places)), labels)
 
 
 def rerun_epoch_seconds(settings: Settings) -> float:
@@ -55,43 +75,54 @@ def epoch_limit(settings: Settings) -> int:
 
 
 class Rerun:
-    """A second run beside the reader's, which no edit or loaded weight can reach."""
+    """A second run beside the reader's, which no edit or loaded weight can reach.
 
-    def __init__(self, settings: Settings) -> None:
+    It judges the goal whenever the accuracy improves, so that a live run need not start over.
+    """
+
+    def __init__(self, points: Points) -> None:
+        settings = points.settings
         assert settings.challenge
         self.name, self.epoch_limit = settings.challenge, epoch_limit(settings)
+        self.request = settings.model_dump(mode="json", include=set(Settings.model_fields))
         self.run = Run.start(settings.seeded_network(), settings.optimizer)
         # Each accuracy that beat all before it, and its epoch.
-        self.records, self.record_epochs = [self.accuracy()], [0]
+        self.records: list[float] = []
+        self.record_epochs: list[int] = []
+        self.is_met = False
+        self.score(points)
 
-    def accuracy(self) -> float:
-        inputs, labels = fresh_points(self.name)
-        return accuracy(predict(self.run.network, inputs), labels)
+    def score(self, points: Points) -> None:
+        reached = fresh_accuracy(self.run.network, points) or 0
+        if not self.records or reached > self.records[-1]:
+            self.records.append(reached)
+            self.record_epochs.append(self.run.epoch)
+            self.is_met = self.judge(reached, self.run.epoch).met
+
+    def judge(self, reached: float, epoch: int) -> Judgment:
+        size = self.run.network.parameters.size
+        result = {"fresh_accuracy": reached, "epoch": epoch, "parameter_count": size}
+        return goal_of(self.name).judge(self.request, result)
 
     def is_behind(self, epoch: int) -> bool:
-        is_decided = self.records[-1] >= CHALLENGES[self.name].goal or self.run.diverged
+        is_decided = self.is_met or self.run.diverged
         return not is_decided and self.run.epoch < min(epoch, self.epoch_limit)
 
     def advance(self, points: Points) -> None:
         """Train for one epoch, and score it."""
         next(points.train(self.run, 1), None)
-        if not self.run.diverged and (reached := self.accuracy()) > self.records[-1]:
-            self.records.append(reached)
-            self.record_epochs.append(self.run.epoch)
+        if not self.run.diverged:
+            self.score(points)
 
     def standing(self, epoch: int) -> Standing:
-        challenge, network = CHALLENGES[self.name], self.run.network
-        best = bisect_right(self.record_epochs, epoch) - 1
-        passed = self.records[best] >= challenge.goal
-        counts = {
-            "unit": sum(network.architecture.widths[1:-1]),
-            "parameter": network.parameters.size,
-            "epoch": self.record_epochs[best] if passed else epoch,
-        }
+        if self.is_met:
+            epoch = min(epoch, self.record_epochs[-1])
+        best = self.records[bisect_right(self.record_epochs, epoch) - 1]
+        judgment = self.judge(best, epoch)
         return Standing(
-            accuracy=self.records[best],
-            passed=passed,
-            used=counts[challenge.measure],
+            accuracy=best,
+            passed=judgment.met,
+            used=int(judgment.score or 0),
             pending=self.is_behind(epoch),
             epoch_limit=self.epoch_limit,
         )

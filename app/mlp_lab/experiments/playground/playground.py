@@ -12,7 +12,7 @@ from mlp_lab.progress import Progress, Running
 from ..contract import cost
 from ..contract.experiment import Experiment, InputError, Request
 from ..shared.network_file import FileIfAsked
-from .challenges import Rerun, epoch_limit, rerun_epoch_seconds
+from .challenges import FRESH_POINTS, Rerun, epoch_limit, fresh_accuracy, rerun_epoch_seconds
 from .changes import Change
 from .points import Data, Points
 from .saved import ModelFile
@@ -73,6 +73,7 @@ class PlaygroundRequest(ModelFile, Request):
             total = cost.Cost(
                 total.seconds + stage.seconds, max(total.bytes, stage.bytes), TO_LOWER
             )
+        total += cost.passes(self.architecture, FRESH_POINTS, "`hidden`")
         if self.challenge:
             count = min(self.last_epoch, epoch_limit(self))
             total += cost.Cost(count * rerun_epoch_seconds(self), lower=TO_LOWER)
@@ -83,6 +84,8 @@ class PlaygroundResult(Report):
     model: ModelFile
     """The model file. Send it back with more `epochs` to carry on, or open it on the page."""
     data: Data
+    fresh_accuracy: float | None
+    """On 2,000 new points of the puzzle, the same for everyone. Null for other data."""
     safetensors: FileIfAsked = None
 
 
@@ -104,7 +107,7 @@ def run(request: PlaygroundRequest) -> Running[PlaygroundResult]:
             yield Progress((state.epoch - request.first_epoch) / request.epochs)
         if stopped or state.diverged:
             break
-    rerun = Rerun(request) if request.challenge else None
+    rerun = Rerun(points) if request.challenge else None
     while rerun and rerun.is_behind(state.epoch):
         rerun.advance(points)
         yield Progress(1)
@@ -112,6 +115,7 @@ def run(request: PlaygroundRequest) -> Running[PlaygroundResult]:
         **report(state, points, points.trace(state.network), stopped, rerun),
         model=ModelFile.of(points.settings, state),
         data=points.data(),
+        fresh_accuracy=fresh_accuracy(state.network, points),
         safetensors=as_file(points, state) if request.safetensors else None,
     )
 

@@ -157,7 +157,7 @@ def apply_command(
     if before and before.settings == session.settings:
         session.rerun = before.rerun
     elif points.settings.challenge:
-        session.rerun = Rerun(points.settings)
+        session.rerun = Rerun(points)
     rerun = session.rerun
     for edit in command.edits:
         edit.apply(run, "edits")
