@@ -25,10 +25,14 @@ class Question(Request):
     start: dict[str, Any] = {}
     """Its request."""
 
-    @property
-    def experiment(self) -> Experiment:
+    @model_validator(mode="after")
+    def _names_an_experiment(self) -> Self:
         if self.endpoint not in catalog():
             raise InputError("endpoint", f"is unknown. {suggestion(self.endpoint, catalog())}")
+        return self
+
+    @property
+    def experiment(self) -> Experiment:
         return catalog()[self.endpoint]
 
     @property
