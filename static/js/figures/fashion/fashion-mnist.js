@@ -1,4 +1,5 @@
-/** @import {Definition, Scene} from "../../kit/core/types.js" */
+/** @import {ClassPictures, NetworkFile} from "../../../types/api.js" */
+/** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
 import { html, nothing, svg } from "../../../vendor/draw.js";
 import { NARROW, panel } from "../../kit/charts/chart.js";
@@ -11,6 +12,8 @@ import { transport } from "../../kit/transport/transport.js";
 import { gallery, matrix } from "./fashion-mnist/confusion.js";
 import { curves } from "./fashion-mnist/curves.js";
 
+/** @typedef {SceneOf<"fashion-mnist", {curves: "accuracy" | "loss", cell: number[] | null}>} Scene */
+
 const [WIDE, GAP] = [1000, 24];
 const PRESETS = {
   softmax: ["Softmax", "No hidden layer"],
@@ -18,16 +21,26 @@ const PRESETS = {
   dropout: ["Dropout", "The book’s second"],
   tuned: ["Tuned", "A better recipe"],
 };
+/** @type {(keyof Scene["state"])[]} */
 const SETTINGS = [
-  ...["hidden", "epochs", "activation", "init", "optimizer", "weight_decay", "drop"],
-  ...["learning_rate", "batch_size", "cosine_decay", "center"],
+  "hidden",
+  "epochs",
+  "activation",
+  "init",
+  "optimizer",
+  "weight_decay",
+  "drop",
+  "learning_rate",
+  "batch_size",
+  "cosine_decay",
+  "center",
 ];
 const AS_PRESET = Object.fromEntries(SETTINGS.map((name) => [name, null]));
 
-/** @param {Record<string, any>} state */
+/** @param {Scene["state"]} state */
 const isChanged = (state) => SETTINGS.some((name) => state[name] !== null);
 
-/** @param {any} result A preview has no test score. */
+/** @param {Scene["result"]} result A preview has no test score. */
 const isFinished = (result) => "test_accuracy" in result;
 
 /**
@@ -48,7 +61,7 @@ const presets = ({ state, memory, set }) =>
     ([preset, [name, about]]) => {
       const [isOn, score] = [state.preset === preset, memory[`${state.data} ${preset}`]];
       const changed = isOn && isChanged(state);
-      return html`<button aria-pressed=${isOn} @click=${() => set({ ...AS_PRESET, preset })}>
+      return html`<button aria-pressed=${isOn} @click=${() => set({ ...AS_PRESET, preset: /** @type {Scene["state"]["preset"]} */ (preset) })}>
         <b>${name}</b> <span>${score === undefined ? nothing : percent(score, 1)}</span>
         <small>${changed ? "Changed. Restore it?" : about}</small>
       </button>`;
@@ -62,15 +75,15 @@ function weights({ result, width }) {
   const size = Math.floor(((width + gap) / columns - gap - 2) / 2);
   const [across, down] = [(width - 2 * size - 2) / (columns - 1), 2 * size + 24];
   const isLinear = result.settings.hidden.length === 0;
-  /** @type {(ofClass: any) => unknown} */
+  /** @type {(ofClass: ClassPictures) => unknown} */
   const hiddenUnits = ({ name, average, units }) =>
     svg`<g><title>The average ${name}</title>${picture(average, 0, 18, size)}</g>
-      ${units.map((/** @type {any} */ unit, /** @type {number} */ at) => {
+      ${units.map((unit, at) => {
         const [x, y] = [((at + 1) % 2) * (size + 2), 18 + (at > 0 ? size + 2 : 0)];
         return svg`<g class="unit"><title>Unit ${unit.index + 1}</title>
           ${weightPicture(unit.picture, x, y, size)}</g>`;
       })}`;
-  /** @type {(ofClass: any, label: number) => unknown} */
+  /** @type {(ofClass: ClassPictures, label: number) => unknown} */
   const block = (ofClass, label) =>
     svg`<g transform="translate(${(label % columns) * across} ${Math.floor(label / columns) * down})">
       <text class="note" y="12">${ofClass.name}</text>
@@ -120,7 +133,7 @@ function trainedNetwork({ result, shown, downloadButton }) {
   const make = async () => {
     const { curves, cell, ...request } = shown;
     const reply = await transport.run("fashion-mnist", { ...request, safetensors: true });
-    return networkBlob(reply.safetensors);
+    return networkBlob(/** @type {NetworkFile} */ (reply.safetensors));
   };
   return html`<p class="legend transport">
     ${downloadButton({ label: "Download the network", name: "fashion-mnist.safetensors", make })}
@@ -150,7 +163,7 @@ function caption(scene) {
     ${testScore(scene)}`;
 }
 
-/** @type {Definition} */
+/** @type {Definition<Scene>} */
 export default {
   controls: ["data", "hidden", "epochs"],
   more: [

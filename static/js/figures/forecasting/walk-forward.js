@@ -20,7 +20,6 @@ const RULES = {
 
 /** The same request gives the same forecasts, so they are only fetched if wanted. @param {Scene} scene */
 async function forecastsFile({ shown }) {
-  /** @type {Scene["result"]} */
   const { csv } = await transport.run("walk-forward", { ...shown, include: ["csv"] });
   return new Blob([csv ?? ""], { type: "text/csv" });
 }

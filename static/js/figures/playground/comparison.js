@@ -1,6 +1,6 @@
 // Histories in words: one change, and how a run differs from the pinned one.
-/** @import {State} from "../../kit/core/types.js" */
 /** @import {Change, History} from "./history.js" */
+/** @import {Settings} from "./types.js" */
 import { count } from "../../kit/core/format.js";
 import { same } from "../../kit/core/state.js";
 import { outputsFor } from "./datasets.js";
@@ -22,7 +22,7 @@ export function phrasesFor({ checkpoint, settings = {}, edits }) {
   ];
 }
 
-/** Whether a setting does anything to this run. @type {(settings: State, key: string) => boolean} */
+/** Whether a setting does anything to this run. @type {(settings: Settings, key: string) => boolean} */
 function bearsOn({ dataset, layer_activations }, key) {
   if (key === "points" || key === "noise") return !dataset.inputs;
   if (key === "test_share" || key === "data_seed") return !dataset.test;
@@ -30,7 +30,7 @@ function bearsOn({ dataset, layer_activations }, key) {
   return !key.startsWith("stop") && key !== "challenge";
 }
 
-/** Each value that a setting has had, and from when. @type {(history: History, key: string) => [number, unknown][]} */
+/** Each value that a setting has had, and from when. @type {(history: History, key: keyof Settings) => [number, unknown][]} */
 const valuesOf = ({ start, changes }, key) => [
   [0, start[key]],
   ...changes.flatMap(({ epoch, settings = {} }) =>
@@ -65,7 +65,8 @@ function editsInMidRun({ changes }, whose) {
 
 /** @type {(pinned: History, current: History) => string} */
 export function comparison(pinned, current) {
-  const differences = Object.keys(current.start).flatMap((key) => {
+  const keys = /** @type {(keyof Settings)[]} */ (Object.keys(current.start));
+  const differences = keys.flatMap((key) => {
     if (!bearsOn(pinned.start, key) || !bearsOn(current.start, key)) return [];
     const [before, now] = [valuesOf(pinned, key), valuesOf(current, key)];
     const isSame =

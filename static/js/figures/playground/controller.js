@@ -1,8 +1,10 @@
 // The playground's state, and everything that a reader can do to it.
+/** @import {OwnClasses, Results} from "../../../types/api.js" */
 /** @import {Changes, Description, Schema, State} from "../../kit/core/types.js" */
 /** @import {History} from "./history.js" */
 /** @import {Kept} from "./kept.js" */
 /** @import {Losses, Stop} from "./timeline.js" */
+/** @import {Dataset, Frame, HeatMap, Settings} from "./types.js" */
 import { guard, render } from "../../../vendor/draw.js";
 import { control } from "../../kit/controls/controls.js";
 import { mayDiscard } from "../../kit/controls/dialog.js";
@@ -33,7 +35,7 @@ const [KEEP_DELAY_MS, KEEP_IN_PLAY_MS] = [300, 2000];
 const READING_MS = 125;
 /** These take effect on the weights as they are. Any other setting starts the run again. */
 const MID_RUN = /^(learning_rate|batch_size|l1|l2|weight_decay|drop|stop_\w+)$/;
-/** These give other starting weights, so any that were set by hand no longer apply. */
+/** These give other starting weights, so any that were set by hand no longer apply. @type {(keyof Settings)[]} */
 const STARTING_WEIGHTS = ["features", "hidden", "init", "seed"];
 /** A longer run is handed to the API as its weights, since repeating it may cost too much. */
 const REPEATABLE_EPOCHS = 2000;
@@ -42,7 +44,7 @@ const REPEATABLE_EPOCHS = 2000;
 
 /**
  * A finished run to compare with. One that came from a link has no maps.
- * @typedef {{history: History, scores: State, losses: Losses[], maps?: any[], bounds?: number[][]}} Pinned
+ * @typedef {{history: History, scores: Pick<Frame, `${"train" | "test"}_${"loss" | "accuracy"}`>, losses: Losses[], maps?: HeatMap[], bounds?: number[][]}} Pinned
  */
 
 export class Playground {
@@ -63,7 +65,7 @@ export class Playground {
 
   /**
    * @param {HTMLElement} root
-   * @param {{presets: State, challenges: State}} offered
+   * @param {Results["playground/lessons"]} offered
    * @param {Kept} kept
    */
   constructor(root, { presets, challenges }, { key, opening, best, snapshot }) {
@@ -77,15 +79,14 @@ export class Playground {
     this.description = JSON.parse(root.querySelector("script")?.textContent ?? "");
     const { version, network, checkpoint, changes, epochs, safetensors, ...defaults } =
       this.description.defaults;
-    /** @type {State} */
-    this.defaults = defaults;
+    this.defaults = /** @type {Settings} */ (defaults);
     this.fields = fieldsFrom(this.description.fields);
     /** The query that its lesson starts it with. */
     this.lessonQuery = lessonQuery(this);
     this.opening = setsAnything(this, opening) ? opening : this.lessonQuery;
     /** Whether a link or a lesson set it up. */
     this.hasSetUp = !this.isAlone || setsAnything(this, opening);
-    this.run = new LiveRun(defaults, {
+    this.run = new LiveRun(this.defaults, {
       view: () => {
         const { first, probe, gradients } = this.view;
         return { first, probe, gradients, focus: this.focus };
@@ -131,7 +132,7 @@ export class Playground {
     return this.local.hover ?? this.local.selected;
   }
 
-  /** The hidden unit to enlarge. @returns {number[] | null} */
+  /** The hidden unit to enlarge. @returns {[number, number] | null} */
   get focus() {
     const { layer, unit, source } = this.attention ?? {};
     return layer < this.run.settings.hidden.length && source === undefined ? [layer, unit] : null;
@@ -142,7 +143,7 @@ export class Playground {
   }
 
   get challenge() {
-    return this.challenges[this.run.settings.challenge];
+    return this.challenges[this.run.settings.challenge ?? ""];
   }
 
   get link() {
@@ -211,13 +212,14 @@ export class Playground {
    */
   async replacingData(dataset, act) {
     const own = this.run.settings.dataset;
-    const isAtRisk = own.inputs?.length && !sameSetting("dataset", own, dataset);
-    if (!isAtRisk || (await mayDiscard(`your ${count(own.inputs.length, "point")}`))) act();
+    const points = own.inputs?.length;
+    const isAtRisk = points && !sameSetting("dataset", own, dataset);
+    if (!isAtRisk || (await mayDiscard(`your ${count(points, "point")}`))) act();
   }
 
-  /** @type {(changes: Changes, options?: {restart?: boolean}) => void} */
+  /** @type {(changes: Changes<Settings>, options?: {restart?: boolean}) => void} */
   set(changes, { restart } = {}) {
-    const settings = changed(this.run.settings, changes);
+    const settings = /** @type {Settings} */ (changed(this.run.settings, changes));
     const keys = Object.keys(changes);
     if (
       !keys.includes("layer_activations") &&
@@ -230,7 +232,7 @@ export class Playground {
       settings.drop = Array.from(hidden, (_, layer) => drop[layer] ?? drop.at(-1) ?? 0);
     }
     if (settings.dataset.test && ("test_share" in changes || "data_seed" in changes)) {
-      settings.dataset = { ...settings.dataset, test: null };
+      settings.dataset = { .../** @type {OwnClasses} */ (settings.dataset), test: null };
     }
     this.notice = undefined;
     // A challenge is scored by its settings alone, so there the run on screen keeps to them.
@@ -241,7 +243,7 @@ export class Playground {
     this.#restart(settings);
   }
 
-  /** @param {State} settings Starting weights that were set by hand stay, if they still fit. */
+  /** @param {Settings} settings Starting weights that were set by hand stay, if they still fit. */
   #restart(settings) {
     const { history } = this.run;
     const fits =
@@ -250,7 +252,7 @@ export class Playground {
     this.run.restart(fits && !settings.challenge ? rewound(history, settings) : begin(settings));
   }
 
-  /** @param {State} dataset Training goes on over the new points, if the outputs still fit. */
+  /** @param {Dataset} dataset Training goes on over the new points, if the outputs still fit. */
   repaint(dataset) {
     const { settings, data } = this.run;
     const isSameTask = Boolean(data.classes) === Boolean(dataset.labels);
@@ -316,7 +318,7 @@ export class Playground {
     this.show({ preset: null, probe: null, first: [], ...view });
   }
 
-  /** @type {(settings: State, view: State) => void} */
+  /** @type {(settings: Partial<Settings>, view: State) => void} */
   #startAfresh(settings, view) {
     const start = { ...this.defaults, ...settings };
     this.replacingData(start.dataset, () => {
@@ -351,7 +353,7 @@ export class Playground {
     else openLink(this, this.opening);
   }
 
-  /** @param {string | null} challenge */
+  /** @param {Settings["challenge"]} challenge */
   attempt(challenge) {
     if (!challenge) return this.run.adjust({ ...this.run.settings, challenge });
     const { start, rules } = this.challenges[challenge];
@@ -404,16 +406,16 @@ export class Playground {
       const { frame, isBehind, isOffline } = this.run;
       render(screen(this), this.root);
       this.root.dataset.state = isOffline ? "error" : isBehind ? "working" : "ready";
-      this.root.dataset.epoch = frame?.epoch ?? 0;
+      this.root.dataset.epoch = String(frame?.epoch ?? 0);
       this.root.toggleAttribute("data-drawn", Boolean(frame));
     });
   };
 
   #follow() {
     const { frame, shown, isPlaying } = this.run;
-    const { passed, used } = frame?.challenge ?? {};
-    if (passed && used < (this.best[shown.challenge] ?? Number.POSITIVE_INFINITY)) {
-      this.best[shown.challenge] = used;
+    const [name, standing] = [shown.challenge, frame?.challenge];
+    if (name && standing?.passed && standing.used < (this.best[name] ?? Number.POSITIVE_INFINITY)) {
+      this.best[name] = standing.used;
       keepBests(this);
     }
     this.redraw();

@@ -1,6 +1,7 @@
 // What follows from a data set: the outputs that it needs, and the units of its target.
+/** @import {Dataset} from "./types.js" */
 
-/** How many outputs a network needs for a data set. @param {any} dataset */
+/** How many outputs a network needs for a data set. @param {Dataset} dataset */
 export function outputsFor(dataset) {
   const classes = Math.max(
     dataset.classes?.length ?? 0,

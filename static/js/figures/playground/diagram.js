@@ -1,6 +1,8 @@
 // The network: a canvas of edges and heat maps, under a button for each unit.
+/** @import {State} from "../../kit/core/types.js" */
 /** @import {Playground} from "./controller.js" */
 /** @import {Layout} from "./wiring.js" */
+/** @import {Settings} from "./types.js" */
 
 import { guard, html, nothing, ref } from "../../../vendor/draw.js";
 import { rove } from "../../kit/access/keyboard.js";
@@ -83,7 +85,7 @@ function units(app, layout, layer) {
 
 /**
  * The unit or edge to bring forward, counted among those in view.
- * @type {(app: Playground) => Record<string, any>}
+ * @type {(app: Playground) => State}
  */
 function lit(app) {
   const { layer, unit, source } = app.attention ?? {};
@@ -112,13 +114,15 @@ function legend(app) {
   return html`${edges}<span>Under each unit, its bias</span>`;
 }
 
-/** @type {(app: Playground, room: number, height: number) => unknown} */
-export function diagram(app, room, height) {
+/** @type {(app: Playground, available: number, height: number) => unknown} */
+export function diagram(app, available, height) {
   const { shown, settings, frame, featureTiles, history } = app.run;
   const { layers } = frame.picture;
   const offersAll = app.open.more && app.allows("features");
-  const features = offersAll ? Object.keys(FEATURES) : shown.features;
-  const layout = layOut(layers, shown.features, features, room, height);
+  const features = offersAll
+    ? /** @type {Settings["features"]} */ (Object.keys(FEATURES))
+    : shown.features;
+  const layout = layOut(layers, shown.features, features, available, height);
   /** @param {MouseEvent} event */
   const weightAt = ({ offsetX, offsetY }) => {
     const edge = edgeAt(layout, layers, offsetX, offsetY);
@@ -133,7 +137,7 @@ export function diagram(app, room, height) {
   const origin = app.run.isTrained ? "fitted" : start;
   const steady = [settings, shown, layout.width, layout.tile, app.open.more, app.view];
   const mixed = shown.layer_activations ? "" : `${nameOf(shown.activation)}, `;
-  return html`<div class="network" style="width:${room}px">
+  return html`<div class="network" style="width:${available}px">
     <div class="top">
       <p class="heading">Network
         <small>${shown.hidden.length ? mixed : ""}${count(frame.parameter_count, "parameter")}, ${origin}</small></p>

@@ -1,4 +1,5 @@
 // Saving and opening models, and reading the reader's own points.
+/** @import {NetworkFile, Requests} from "../../../types/api.js" */
 /** @import {State} from "../../kit/core/types.js" */
 /** @import {Playground} from "./controller.js" */
 
@@ -13,7 +14,13 @@ import { openSnapshot, snapshotOf } from "./kept.js";
 const [LARGEST_MODEL, LARGEST_TABLE] = [2.5e6, 1e6];
 
 /** The model file of what is on screen. @param {Playground["run"]} run */
-const packedModel = (run) => ({ version: 1, ...run.shown, checkpoint: run.checkpoint, epochs: 0 });
+const packedModel = (run) =>
+  /** @type {Requests["playground"]} */ ({
+    version: 1,
+    ...run.shown,
+    checkpoint: run.checkpoint,
+    epochs: 0,
+  });
 
 /** @param {Playground} app */
 export async function saveModel({ run }) {
@@ -35,7 +42,8 @@ export async function saveSafetensors(app) {
   app.say("Preparing the file…");
   try {
     const request = { ...packedModel(app.run), safetensors: true };
-    const { safetensors: file } = await transport.run("playground", request);
+    const reply = await transport.run("playground", request);
+    const file = /** @type {NetworkFile} */ (reply.safetensors);
     download(networkBlob(file), name);
     app.say(`Saved ${name}. It takes ${file.inputs}, and gives ${file.outputs}. In PyTorch:
 from safetensors.torch import load_file

@@ -1,10 +1,10 @@
 // A run is its start and a list of changes, each at its epoch. Training is repeatable, so these
 // account for the weights at every epoch. No function here alters the history that it is given.
 /** @import {State} from "../../kit/core/types.js" */
+/** @import {Checkpoint, Dataset, Message, Settings} from "./types.js" */
 import { same } from "../../kit/core/state.js";
 
-/** @typedef {{epoch: number, step: number, parameters: string, moments?: string}} Checkpoint */
-/** @typedef {{layer: number, unit: number, source: number | null, value: number}} Edit */
+/** @typedef {Message["edits"][number]} Edit */
 
 /**
  * What was done once `epoch` epochs had been trained, in the order of these properties.
@@ -13,23 +13,31 @@ import { same } from "../../kit/core/state.js";
  * @property {Checkpoint} [checkpoint] Weights that the earlier changes do not account for.
  * @property {boolean} [onlyLostMemory] They do account for these weights, but a link left out the
  *   optimizer's memory, so the run departs from them as soon as it trains on.
- * @property {State} [settings] Only those that changed.
+ * @property {Partial<Settings>} [settings] Only those that changed.
  * @property {Edit[]} [edits]
  */
 
 /**
  * @typedef {object} History
- * @property {State} start Every setting, as it was at epoch 0.
+ * @property {Settings} start Every setting, as it was at epoch 0.
  * @property {Change[]} changes
  * @property {boolean} [isPartial] The run was opened already trained, without its past.
  */
 
-/** The settings that can change in mid-run and bear on the weights. */
-export const RECORDED = "dataset learning_rate batch_size l1 l2 weight_decay drop".split(" ");
+/** The settings that can change in mid-run and bear on the weights. @type {(keyof Settings)[]} */
+export const RECORDED = [
+  "dataset",
+  "learning_rate",
+  "batch_size",
+  "l1",
+  "l2",
+  "weight_decay",
+  "drop",
+];
 /** Painting during play records every point again at each stroke, so a history can grow large. */
 const [MOST_CHANGES, MOST_POINTS] = [1000, 20_000];
 
-/** The server fills in nulls, and a link spells `test` as 0 and 1. @param {any} dataset */
+/** The server fills in nulls, and a link spells `test` as 0 and 1. @param {Dataset} [dataset] */
 const essentials = (dataset) =>
   dataset?.inputs
     ? [dataset.inputs, dataset.labels, dataset.targets, dataset.test?.map(Boolean), dataset.bounds]
@@ -37,12 +45,15 @@ const essentials = (dataset) =>
 
 /** @type {(key: string, a: unknown, b: unknown) => boolean} */
 export const sameSetting = (key, a, b) =>
-  a === b || (key === "dataset" ? same(essentials(a), essentials(b)) : same(a ?? null, b ?? null));
+  a === b ||
+  (key === "dataset"
+    ? same(essentials(/** @type {Dataset} */ (a)), essentials(/** @type {Dataset} */ (b)))
+    : same(a ?? null, b ?? null));
 
 /** @param {Checkpoint} [checkpoint] A run that diverges early has taken steps, but no epoch. */
 export const isTrained = (checkpoint) => Boolean(checkpoint?.epoch || checkpoint?.step);
 
-/** @type {(start: State, checkpoint?: Checkpoint) => History} */
+/** @type {(start: Settings, checkpoint?: Checkpoint) => History} */
 export function begin(start, checkpoint) {
   const history = { start, changes: [], isPartial: isTrained(checkpoint) };
   return checkpoint ? withCheckpoint(history, checkpoint) : history;
@@ -54,10 +65,10 @@ export const upTo = (history, epoch) => ({
   changes: history.changes.filter((change) => change.epoch <= epoch),
 });
 
-/** @type {(start: State, changes: Change[]) => State} */
+/** @type {(start: Settings, changes: Change[]) => Settings} */
 const after = (start, changes) => Object.assign({}, start, ...changes.map((each) => each.settings));
 
-/** @type {(history: History, epoch: number) => State} */
+/** @type {(history: History, epoch: number) => Settings} */
 export const settingsAt = (history, epoch) => after(history.start, upTo(history, epoch).changes);
 
 /**
@@ -72,7 +83,7 @@ function openAt(history, epoch) {
 
 /**
  * Like the two functions after it, this forgets whatever came after `epoch`.
- * @type {(history: History, epoch: number, settings: State) => History}
+ * @type {(history: History, epoch: number, settings: Settings) => History}
  */
 export function withSettings(history, epoch, settings) {
   const [earlier, { settings: _, ...change }] = openAt(history, epoch);
@@ -116,7 +127,7 @@ export function handSet({ changes: [first] }) {
   return { ...first, checkpoint: first.checkpoint && { ...first.checkpoint, moments: undefined } };
 }
 
-/** A new run with these settings, from the same starting weights. @type {(history: History, settings: State) => History} */
+/** A new run with these settings, from the same starting weights. @type {(history: History, settings: Settings) => History} */
 export function rewound(history, settings) {
   const first = handSet(history);
   return { start: settings, changes: first ? [first] : [] };

@@ -66,9 +66,9 @@ const signed = (value, isFirst) =>
 /** @type {(app: Playground, layer: number) => unknown} */
 function sums({ run, local }, layer) {
   const { layers, probe } = run.frame.picture;
+  if (!probe) return nothing;
   const { first, weights, bias } = layers[layer];
   const { preactivations, activations, rest } = probe.layers[layer];
-  /** @type {number[]} */
   const inputs = layer ? probe.layers[layer - 1].activations : probe.inputs;
   const others = layer ? run.shown.hidden[layer - 1] - inputs.length : 0;
   const activation = activationOf(run.shown, layer);
@@ -91,8 +91,9 @@ function sums({ run, local }, layer) {
 /** @param {Playground} app */
 function forwardPass(app) {
   const { shown, frame, data } = app.run;
+  if (!frame.picture.probe) return nothing;
   const { place, inputs, layers, probabilities } = frame.picture.probe;
-  const index = data.inputs.findIndex((/** @type {number[]} */ at) => `${at}` === `${place}`);
+  const index = data.inputs.findIndex((at) => `${at}` === `${place}`);
   const target = data.targets[index];
   const targetName = shown.dataset.target_name ?? "height";
   const truth = data.classes
@@ -113,7 +114,7 @@ function forwardPass(app) {
     .join(", ");
   const chances = [...(probabilities?.keys() ?? [])].map(
     (label) =>
-      html`<li>${swatch(label)} ${className(shown, label)} <b>${percent(probabilities[label], 1)}</b></li>`,
+      html`<li>${swatch(label)} ${className(shown, label)} <b>${percent(probabilities?.[label] ?? 0, 1)}</b></li>`,
   );
   return card(
     html`The forward pass at (${coordinates}) <small>${kind}</small>`,

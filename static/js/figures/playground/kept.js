@@ -1,7 +1,7 @@
 // What the browser keeps of the playground for this tab, so that Back and reload lose nothing.
 /** @import {State} from "../../kit/core/types.js" */
-/** @import {Checkpoint} from "./history.js" */
 /** @import {Playground} from "./controller.js" */
+/** @import {Checkpoint} from "./types.js" */
 import { prefixOf } from "../../kit/core/address.js";
 import { partOfQuery } from "../../kit/core/state.js";
 import { keep, recall, visitKey } from "../../kit/core/tab-storage.js";

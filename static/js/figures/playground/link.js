@@ -1,9 +1,10 @@
 // Links. Every later release must open version 1.
 /** @import {Handout, State} from "../../kit/core/types.js" */
-/** @import {Checkpoint, History} from "./history.js" */
+/** @import {History} from "./history.js" */
 /** @import {Pinned, Playground} from "./controller.js" */
 /** @import {Command} from "./run.js" */
 /** @import {Losses} from "./timeline.js" */
+/** @import {Checkpoint, Model, OwnPoints, Settings} from "./types.js" */
 
 import { prefixOf } from "../../kit/core/address.js";
 import {
@@ -11,6 +12,7 @@ import {
   differences,
   fromQuery,
   same,
+  valueAt,
   valuesAt,
   withQuery,
 } from "../../kit/core/state.js";
@@ -40,9 +42,9 @@ const LIST = new Intl.ListFormat("en-US", { type: "disjunction" });
 /** @type {(check: (value: any) => boolean, length?: number) => (value: any) => boolean} */
 const listOf = (check, length) => (value) =>
   Array.isArray(value) && value.every(check) && value.length === (length ?? value.length);
-/** @param {any} value */
+/** @param {unknown} value */
 const isSwitch = (value) => typeof value === "boolean";
-/** @param {any} value */
+/** @param {unknown} value */
 const isText = (value) => typeof value === "string";
 /** @param {any} value */
 const isAmount = (value) => Number.isFinite(value) && value >= 0;
@@ -68,7 +70,8 @@ const isMidRun = (settings) =>
   Object.entries(settings).every(([key, value]) =>
     key === "dataset"
       ? isText(value) || Array.isArray(value?.inputs)
-      : RECORDED.includes(key) && (isAmount(value) || (key === "drop" && listOf(isAmount)(value))),
+      : RECORDED.some((each) => each === key) &&
+        (isAmount(value) || (key === "drop" && listOf(isAmount)(value))),
   );
 /** @param {any} change */
 const isChange = (change) =>
@@ -100,7 +103,7 @@ const pathsOf = (app) => ["v", ...modelPaths(app), ...Object.keys({ ...VIEW, ...
 
 /**
  * What a query holds. Throws an Error that says how it is damaged.
- * @type {(app: Playground, query: string) => {model: State, view: State, record: State}}
+ * @type {(app: Playground, query: string) => {model: Settings & Model, view: State, record: State}}
  */
 function readLink(app, query) {
   const { v, end } = fromQuery(query, "", ["v", "end"]);
@@ -117,7 +120,7 @@ function readLink(app, query) {
   if (!Object.hasOwn(app.presets, view.preset)) view.preset = null;
   const preset = app.presets[view.preset];
   const start = { ...app.defaults, ...preset?.settings };
-  const model = changed(start, fromQuery(query, "", modelPaths(app)));
+  const model = /** @type {Settings} */ (changed(start, fromQuery(query, "", modelPaths(app))));
   return { model, view: { gradients: Boolean(preset?.gradients), ...view }, record };
 }
 
@@ -128,12 +131,14 @@ const sketch = (rows) =>
     ...losses.map((loss) => loss && Number(loss.toPrecision(3))),
   ]);
 
-/** @param {State} settings */
+/** @param {Settings} settings */
 function compact(settings) {
   const { dataset } = settings;
   return {
     ...settings,
-    dataset: Array.isArray(dataset.test) ? { ...dataset, test: dataset.test.map(Number) } : dataset,
+    dataset: Array.isArray(dataset.test)
+      ? { .../** @type {OwnPoints} */ (dataset), test: dataset.test.map(Number) }
+      : dataset,
   };
 }
 
@@ -154,13 +159,15 @@ function spell(app, address, prefix, state) {
 function spelledHistory({ start, changes, isPartial }) {
   const keys = changes.flatMap(({ settings = {} }) => Object.keys(settings));
   return {
-    start: keys.length ? Object.fromEntries(keys.map((key) => [key, start[key]])) : undefined,
+    start: keys.length
+      ? Object.fromEntries(keys.map((key) => [key, valueAt(start, key)]))
+      : undefined,
     changes,
     partial: isPartial || undefined,
   };
 }
 
-/** @type {(spelled: any, settings: State) => History} */
+/** @type {(spelled: {start?: Partial<Settings>, changes: History["changes"], partial?: boolean}, settings: Settings) => History} */
 const readHistory = ({ start, changes, partial }, settings) => ({
   start: { ...settings, ...start },
   changes,
@@ -314,20 +321,22 @@ export function addressOf(app) {
 export const setsAnything = (app, query) =>
   Object.keys(fromQuery(query, "", pathsOf(app))).length > 0;
 
-/** The command that opens a link's run. @type {(model: State, record: State) => Command} */
+/** The command that opens a link's run. @type {(model: Settings & Model, record: State) => Command} */
 function opening(model, { history: spelled, losses }) {
-  /** @param {State} settings */
+  /** @param {Settings} settings */
   const told = (settings) => (spelled ? readHistory(spelled, settings) : begin(settings));
   if (!model.checkpoint) {
     const { checkpoint, edits } = handSet(told(model)) ?? {};
-    const past = { history: (/** @type {State} */ settings) => rewound(told(settings), settings) };
+    const past = {
+      history: (/** @type {Settings} */ settings) => rewound(told(settings), settings),
+    };
     return { load: { ...model, checkpoint }, edits, past };
   }
-  /** @type {(settings: State, checkpoint: Checkpoint) => History} */
+  /** @type {(settings: Settings, checkpoint: Checkpoint) => History} */
   const history = (settings, checkpoint) => {
     if (!spelled) return begin(settings, checkpoint);
     const known = withSettings(told(settings), checkpoint.epoch, settings);
-    const lostMemory = checkpoint.moments && !model.checkpoint.moments;
+    const lostMemory = checkpoint.moments && !model.checkpoint?.moments;
     return spelled.resumed || lostMemory
       ? withCheckpoint(known, checkpoint, !spelled.resumed)
       : known;

@@ -21,10 +21,10 @@ import { phrasesFor } from "./comparison.js";
 import { placeOf } from "./timeline.js";
 
 const HEIGHT = 176;
-/** The room for the lines' names. */
+/** The space for the lines' names. */
 const [PLAIN_NAMES, PINNED_NAMES] = [60, 100];
 const LEAST = 1e-8;
-/** Changes closer than this many pixels share a mark. */
+/** Changes closer than this many pixels share a line. */
 const MARK_GAP = 7;
 
 /** @type {(rows: Losses[], epoch: number) => Losses} */
@@ -46,8 +46,8 @@ function decades(rows) {
   return { domain: [0.94 * 10 ** low, 10 ** high], ticks: ticks.map(round) };
 }
 
-/** A line at each change, and its name where there is room. @type {(changes: Change[], x: Scale, y: Scale) => unknown} */
-function changeMarks(changes, x, y) {
+/** A line at each change, and its name where it fits. @type {(changes: Change[], x: Scale, y: Scale) => unknown} */
+function changeLines(changes, x, y) {
   const [[, right], [bottom, top]] = [x.range(), y.range()];
   let last = Number.NEGATIVE_INFINITY;
   const marked = changes.filter(({ epoch }) => {
@@ -83,7 +83,7 @@ function scrubber(app, x) {
     <input type="range" aria-label="Scrub through the run" style="width:${right - left + 18}px"
       min=${from} max=${to} .value=${live(String(Math.ceil(place)))}
       ?disabled=${stops.length < 2} @keydown=${press}
-      @input=${(/** @type {any} */ event) => app.seek(timeline.nearest(event.target.valueAsNumber))}>
+      @input=${(/** @type {{target: HTMLInputElement}} */ event) => app.seek(timeline.nearest(event.target.valueAsNumber))}>
   </div>`;
 }
 
@@ -159,12 +159,12 @@ export function lossChart(app, width) {
       "Loss by epoch",
       svg`${guard([width, left, right, title, ...domain], () => yAxis(x, y, title, { ticks }))}
         ${xAxis(x, y, "Epoch (drag the slider to go back)")}
-        ${changeMarks(changes, x, y)}
+        ${changeLines(changes, x, y)}
         <path class="reference" d="M${now} ${top}V${bottom}" />
         ${clipped(x, y.copy().range([bottom + 2, top - 2]), lines)} ${labels}
         ${losses.length === 1 ? starts() : nothing}
         ${at === undefined || !all.length ? nothing : card()}
-        ${probe(/** @type {any} */ (app), "lossAt", x, y)}`,
+        ${probe(app, "lossAt", x, y)}`,
     )}
     ${scrubber(app, x)}
   </div>`;

@@ -1,5 +1,6 @@
 // The plane: what the network says everywhere, under the points.
 /** @import {Scale} from "../../kit/core/types.js" */
+/** @import {Data, HeatMap} from "./types.js" */
 import { guard, nothing, range, svg } from "../../../vendor/draw.js";
 import { CLASS_COLORS, markPath, points, regionPath } from "../../kit/charts/plane.js";
 import { rowsOf } from "./heat.js";
@@ -18,7 +19,7 @@ function region(x, y, rows, level) {
   return regionPath(x, y, centers(x), centers(y), rows, level + 1e-20);
 }
 
-/** @type {(x: Scale, y: Scale, maps: any[]) => string} */
+/** @type {(x: Scale, y: Scale, maps: HeatMap[]) => string} */
 export const boundaryPath = (x, y, maps) =>
   maps.map((map) => region(x, y, rowsOf(map), 0)).join("");
 
@@ -37,24 +38,24 @@ export function bands(x, y, maps, levels, outlined) {
   )}${outlined ? svg`<path class="boundary" d=${outline.join("")} />` : nothing}`;
 }
 
-/** @type {(x: Scale, y: Scale, data: any, test: boolean, radius: number) => unknown} */
+/** @type {(x: Scale, y: Scale, data: Data, test: boolean, radius: number) => unknown} */
 function heights(x, y, data, test, radius) {
   /** @type {string[]} */
-  const marks = Array(13).fill("");
+  const paths = Array(13).fill("");
   for (const [index, [a, b]] of data.inputs.entries()) {
     const height = Math.max(-1, Math.min(1, data.targets[index]));
     if (data.test[index] !== test) continue;
-    marks[Math.round(6 * height) + 6] += markPath(height < 0 ? 0 : 1, x(a), y(b), radius);
+    paths[Math.round(6 * height) + 6] += markPath(height < 0 ? 0 : 1, x(a), y(b), radius);
   }
-  return marks.map((d, at) => {
+  return paths.map((d, at) => {
     const share = 15 + (85 * Math.abs(at - 6)) / 6;
     const tint = `color-mix(in srgb, ${CLASS_COLORS[at < 6 ? 0 : 1]} ${share}%, var(--${test ? "baseline" : "paper"}))`;
     return svg`<path class=${test ? "points hollow" : "points height"} style="color: ${tint}" d=${d} />`;
   });
 }
 
-/** @type {(x: Scale, y: Scale, data: any, showsTest: boolean) => unknown} */
-export const marks = (x, y, data, showsTest) =>
+/** @type {(x: Scale, y: Scale, data: Data, showsTest: boolean) => unknown} */
+export const dataPoints = (x, y, data, showsTest) =>
   guard([data, showsTest, ...x.range(), ...y.range()], () => {
     const radius = data.inputs.length > 1000 ? 2.3 : data.inputs.length > 150 ? 3 : 3.8;
     return (showsTest ? [true, false] : [false]).map((test) =>

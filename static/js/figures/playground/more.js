@@ -1,5 +1,6 @@
 // Everything behind "More", a tab at a time.
 /** @import {Playground} from "./controller.js" */
+/** @import {Settings} from "./types.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { reveal } from "../../kit/access/reveal.js";
 import { control } from "../../kit/controls/controls.js";
@@ -20,9 +21,9 @@ export const inToolbar = (app) =>
 
 /** @type {(label: string, accept: string, use: (file: File) => void) => unknown} */
 function filePicker(label, accept, use) {
-  /** @param {any} event */
+  /** @param {{target: HTMLInputElement}} event */
   const pick = ({ target }) => {
-    if (target.files[0]) use(target.files[0]);
+    if (target.files?.[0]) use(target.files[0]);
     target.value = "";
   };
   return html`<label class="action">${label}<input type="file" accept=${accept} @change=${pick}></label>`;
@@ -65,7 +66,7 @@ function ownData(app) {
   const tool = (tool, label, face) =>
     html`<button aria-label=${label} title=${label} aria-pressed=${brush === tool}
       @click=${() => choose(tool)}>${face}</button>`;
-  /** @param {any} event */
+  /** @param {{target: {previousElementSibling: HTMLTextAreaElement}}} event */
   const read = ({ target }) => readPoints(app, new Blob([target.previousElementSibling.value]));
   return html`<div class="control" role="group" aria-label="Paint">
       <span class="label">Paint on the map</span>
@@ -104,7 +105,7 @@ function challenges(app) {
   const { challenge: current } = app.run.settings;
   /** @param {string} name */
   const choose = (name) => {
-    app.attempt(name === current ? null : name);
+    app.attempt(name === current ? null : /** @type {Settings["challenge"]} */ (name));
     reveal(() => app.root.querySelector(".task"));
   };
   return Object.entries(app.challenges).map(

@@ -1,5 +1,5 @@
 // What the playground calls things.
-/** @import {State} from "../../kit/core/types.js" */
+/** @import {Settings} from "./types.js" */
 import { nameOf, subscript } from "../../kit/core/format.js";
 
 /** @type {Record<string, string>} */
@@ -45,34 +45,36 @@ export const CONTROLS = {
   files: "Save and open",
 };
 
-/** @type {(settings: State, layer: number) => string} */
+/** @type {(settings: Settings, layer: number) => Settings["activation"]} */
 export const activationOf = (settings, layer) =>
   layer < settings.hidden.length
     ? (settings.layer_activations?.[layer] ?? settings.activation)
     : "identity";
 
-/** @type {(settings: State, label: number) => string} */
+/** @type {(settings: Settings, label: number) => string} */
 export const className = (settings, label) =>
   settings.dataset.classes?.[label] ?? ["orange", "blue", "green", "pink", "sky"][label];
 
 /**
  * A unit's symbol. Layer −1 is the inputs.
- * @type {(settings: State, layer: number, unit: number) => string}
+ * @type {(settings: Settings, layer: number, unit: number) => string}
  */
 export function symbolOf(settings, layer, unit) {
   if (layer < 0) return FEATURES[settings.features[unit]];
   return (layer < settings.hidden.length ? "h" : "y") + subscript(unit + 1);
 }
 
-/** @type {(settings: State, layer: number, unit: number) => string} */
+/** @type {(settings: Settings, layer: number, unit: number) => string} */
 export const unitName = (settings, layer, unit) =>
   layer < settings.hidden.length ? `Layer ${layer + 1}, unit ${unit + 1}` : `Output ${unit + 1}`;
 
-/** @param {any} value A setting's value, in a few words. */
+/** @param {unknown} value A setting's value, in a few words. */
 export function spelled(value) {
   if (Array.isArray(value)) return value.map((each) => FEATURES[each] ?? each).join(", ") || "none";
-  if (value?.inputs) return "your own";
-  const size = { normal: value?.std, constant: value?.value }[String(value?.scheme)];
-  const name = nameOf(String(value?.scheme ?? value ?? "none"));
+  if (!(value instanceof Object)) return nameOf(String(value ?? "none"));
+  if ("inputs" in value) return "your own";
+  const init = /** @type {Settings["init"]} */ (value);
+  const size = { normal: init.std, constant: init.value }[String(init.scheme)];
+  const name = nameOf(String(init.scheme));
   return size === undefined ? name : `${name} ${size}`;
 }

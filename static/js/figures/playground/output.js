@@ -12,7 +12,7 @@ import { clamp } from "../../kit/controls/drag.js";
 import { number, percent } from "../../kit/core/format.js";
 import { inOwnUnits } from "./datasets.js";
 import { rowsOf } from "./heat.js";
-import { bands, boundaryPath, CONFIDENCES, HEIGHTS, marks } from "./map.js";
+import { bands, boundaryPath, CONFIDENCES, dataPoints, HEIGHTS } from "./map.js";
 import { className, FEATURES, unitName } from "./names.js";
 import { brushAt, ERASER_RADIUS, rounded } from "./paint.js";
 
@@ -55,7 +55,7 @@ function subject(app, x, y) {
     bands(
       x,
       y,
-      maps.map((/** @type {any} */ each) => rowsOf(each)),
+      maps.map((each) => rowsOf(each)),
       levels,
       data.classes > 0,
     ),
@@ -123,7 +123,7 @@ export function miniature(app) {
   const x = scaleLinear([low[0], high[0]], [0, MINIATURE]);
   const y = scaleLinear([low[1], high[1]], [MINIATURE, 0]);
   const { title, note, map } = subject(app, x, y);
-  const picture = svg`${clipped(x, y, map)} ${marks(x, y, data, false)}`;
+  const picture = svg`${clipped(x, y, map)} ${dataPoints(x, y, data, false)}`;
   return html`<div class="miniature">${panel(MINIATURE, MINIATURE, title, picture)}
     <p class="legend">${title}: ${note}</p></div>`;
 }
@@ -158,7 +158,7 @@ export function output(app, size) {
   const ring = probe && [clamp(x(probe[0]), left, right), clamp(y(probe[1]), 28, side + 28)];
   const picture = svg`${guard([data, size, across, up], axes)}
     ${clipped(x, y, svg`${map} ${isPrediction ? guard([pinned, data, size], ghost) : nothing}`)}
-    <g class="still">${marks(x, y, data, show_test)}</g>
+    <g class="still">${dataPoints(x, y, data, show_test)}</g>
     ${ring ? svg`<circle class="ring" cx=${ring[0]} cy=${ring[1]} r="8" />` : nothing}
     ${eraser ? svg`<circle class="ring" cx=${eraser[0]} cy=${eraser[1]} r=${ERASER_RADIUS} />` : nothing}
     ${sheet(app, x, y)}`;

@@ -1,6 +1,8 @@
 // Painting and erasing points.
-/** @import {Scale, State} from "../../kit/core/types.js" */
+/** @import {OwnClasses} from "../../../types/api.js" */
+/** @import {Scale} from "../../kit/core/types.js" */
 /** @import {Playground} from "./controller.js" */
+/** @import {OwnPoints} from "./types.js" */
 import { clamp } from "../../kit/controls/drag.js";
 import { className } from "./names.js";
 
@@ -30,10 +32,10 @@ export function rounded(scale, value) {
 /**
  * The points on screen as the reader's own, with the map and the split held still.
  * @param {Playground} app
- * @returns {State}
+ * @returns {OwnPoints}
  */
 function editable({ run }) {
-  const { dataset } = run.settings;
+  const dataset = /** @type {OwnPoints} */ (run.settings.dataset);
   if (dataset.test && dataset.bounds) return dataset;
   const { inputs, targets: labels, test, bounds, classes } = run.data;
   if (dataset.targets) return { ...dataset, test, bounds };
@@ -45,8 +47,7 @@ function editable({ run }) {
 export function brushAt(app, x, y, place) {
   const { brush, run } = app;
   const own = editable(app);
-  /** @type {{inputs: number[][], labels: number[], test: boolean[]}} */
-  const { inputs, labels, test } = /** @type {any} */ (own);
+  const { inputs, labels, test } = /** @type {OwnClasses & {test: boolean[]}} */ (own);
   if (brush === "erase") {
     const stays = inputs.map(
       ([a, b]) => Math.hypot(x(a) - x(place[0]), y(b) - y(place[1])) > ERASER_RADIUS,

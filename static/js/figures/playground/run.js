@@ -1,7 +1,8 @@
 // A live run. The page asks for each frame, so it sets the pace, and it keeps the run's past.
 /** @import {State} from "../../kit/core/types.js" */
-/** @import {Checkpoint, Edit, History} from "./history.js" */
+/** @import {Edit, History} from "./history.js" */
 /** @import {Ending, Losses, Stop} from "./timeline.js" */
+/** @import {Checkpoint, Model, Data, Frame, Message, Settings} from "./types.js" */
 import { transport } from "../../kit/transport/transport.js";
 import {
   begin,
@@ -21,10 +22,12 @@ const FRAME_MS = 26;
 const SMALL_CHECKPOINT = 1200;
 const CHECKPOINT_RATE = 100;
 
+/** @typedef {{status: "error", code: number, detail: string}} Refusal */
+
 /**
  * How a run that is being opened got to where it is.
  * @typedef {object} Past
- * @property {(settings: State, checkpoint: Checkpoint) => History} history It is given the loaded
+ * @property {(settings: Settings, checkpoint: Checkpoint) => History} history It is given the loaded
  *   settings with their defaults filled in, and the loaded weights.
  * @property {Losses[]} [losses]
  * @property {Stop[]} [stops]
@@ -33,9 +36,9 @@ const CHECKPOINT_RATE = 100;
 /**
  * What is to be sent next.
  * @typedef {object} Command
- * @property {State} [load]
+ * @property {Model} [load]
  * @property {State} [file] With `load`, a safetensors file to open over it.
- * @property {State} [settings]
+ * @property {Settings} [settings]
  * @property {Edit[]} [edits]
  * @property {number} [epochs]
  * @property {Past} [past] With `load`, begins another run. Without it, `load` moves within this one.
@@ -45,7 +48,7 @@ const CHECKPOINT_RATE = 100;
 
 /**
  * @typedef {object} Listener
- * @property {() => State} view What frames should picture.
+ * @property {() => Omit<NonNullable<Message["view"]>, "fine">} view What frames should picture.
  * @property {() => number} speed In epochs a second.
  * @property {() => boolean} isHidden A run that nobody can see waits.
  * @property {() => void} changed
@@ -53,8 +56,10 @@ const CHECKPOINT_RATE = 100;
  */
 
 export class LiveRun {
-  /** @type {any} */ frame;
-  /** @type {any} */ data;
+  // @ts-expect-error It is undefined until the first reply, and the screen waits for that.
+  /** @type {Frame} */ frame;
+  // @ts-expect-error The same holds for this.
+  /** @type {Data} */ data;
   /** @type {Record<string, string>} */ featureTiles = {};
   /** The latest that the server has sent. @type {Checkpoint | undefined} */ checkpoint;
   /** Why training ended at `frame`, if it did so by itself. @type {Ending | undefined} */ ending;
@@ -67,7 +72,7 @@ export class LiveRun {
   #clock = { timer: 0, trained: 0, due: 0, saved: 0, credit: 0 };
 
   /**
-   * @param {State} settings
+   * @param {Settings} settings
    * @param {Listener} listener
    */
   constructor(settings, listener) {
@@ -141,7 +146,7 @@ export class LiveRun {
     this.#queue(command);
   }
 
-  /** @param {State} settings Take effect on the weights as they are. */
+  /** @param {Settings} settings Take effect on the weights as they are. */
   adjust(settings) {
     this.settings = settings;
     this.#queue({ ...this.#next, settings });
@@ -208,7 +213,8 @@ export class LiveRun {
     const size = this.checkpoint ? sizeOf(this.checkpoint) : 0;
     const isStale = !isRunning && this.checkpoint?.epoch !== this.frame?.epoch;
     const isCheap = size <= SMALL_CHECKPOINT || now - clock.saved > size / CHECKPOINT_RATE;
-    this.channel.send({
+    /** @type {Partial<Record<keyof Message, unknown>>} */
+    const message = {
       load,
       file,
       settings,
@@ -216,12 +222,13 @@ export class LiveRun {
       epochs: !mayTrain ? 0 : isDue ? this.#epochsDue(now) : epochs,
       view: { ...this.listener.view(), fine: !this.isPlaying },
       checkpoint: Boolean(!mayTrain || settings || epochs || isStale) || (isDue && isCheap),
-    });
+    };
+    this.channel.send(message);
   }
 
-  /** @param {any} reply */
+  /** @param {Frame | Refusal} reply */
   #receive(reply) {
-    if (reply.code === 503) {
+    if (reply.status === "error" && reply.code === 503) {
       this.#putBack();
       this.#clock.timer = setTimeout(() => this.#pump(), 500);
       return;
@@ -244,19 +251,19 @@ export class LiveRun {
     this.listener.changed();
   }
 
-  /** @type {(frame: any, command: Command) => void} */
+  /** @type {(frame: Frame, command: Command) => void} */
   #accept(frame, { load, settings, edits, past, ending, done }) {
     /** The epoch at which the command took effect. */
     const epoch = load ? frame.epoch : this.frame.epoch;
     const hasDiverged = frame.status === "diverged";
     const hasTrained = frame.epoch > epoch || hasDiverged;
-    if (past) {
+    if (past && frame.settings && frame.checkpoint) {
       this.history = past.history(frame.settings, frame.checkpoint);
       this.timeline = new Timeline(past.losses, past.stops);
     }
     if (load) {
       this.ending = ending;
-      this.checkpoint = load.checkpoint;
+      this.checkpoint = load.checkpoint ?? undefined;
     }
     if (settings || edits?.length || hasTrained) this.#branchAt(epoch);
     if (settings) this.history = withSettings(this.history, epoch, settings);

@@ -8,13 +8,12 @@ import { comparison } from "./comparison.js";
 export function scores(app) {
   const { frame, data } = app.run;
   const { pinned } = app;
-  /** @type {(name: string, format: (value: number) => string) => unknown} */
+  /** @type {(name: "loss" | "accuracy", format: (value: number) => string) => unknown} */
   const cells = (name, format) =>
     [frame, ...(pinned ? [pinned.scores] : [])].map((source) =>
-      ["train", "test"].map((part) => {
-        const value = source[`${part}_${name}`];
-        return html`<td>${typeof value === "number" ? format(value) : "–"}</td>`;
-      }),
+      [source[`train_${name}`], source[`test_${name}`]].map(
+        (value) => html`<td>${typeof value === "number" ? format(value) : "–"}</td>`,
+      ),
     );
   /** @param {number} loss */
   const steady = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : number(loss, 1));

@@ -1,6 +1,7 @@
 // The controls on the diagram: layers, units, each layer's activation, and which units are in view.
 /** @import {Playground} from "./controller.js" */
 /** @import {Layout} from "./wiring.js" */
+/** @import {Settings} from "./types.js" */
 import { html, live, nothing } from "../../../vendor/draw.js";
 import { clamp } from "../../kit/controls/drag.js";
 import { count, nameOf } from "../../kit/core/format.js";
@@ -40,7 +41,7 @@ function unitCount(app, layer) {
     <button aria-label="Remove a unit from layer ${layer + 1}" ?disabled=${units <= 1}
       @click=${() => resize(units - 1)}>−</button>
     <input type="number" min="1" max=${most} aria-label="Units in layer ${layer + 1}"
-      .value=${live(String(units))} @change=${(/** @type {any} */ e) => resize(e.target.valueAsNumber)}>
+      .value=${live(String(units))} @change=${(/** @type {{target: HTMLInputElement}} */ e) => resize(e.target.valueAsNumber)}>
     <button aria-label="Add a unit to layer ${layer + 1}" ?disabled=${units >= most}
       @click=${() => resize(units + 1)}>+</button>
   </div>`;
@@ -53,7 +54,7 @@ function activation(app, layer) {
   if (!app.open.more || !app.allows("activation")) {
     return settings.layer_activations ? nameOf(own) : nothing;
   }
-  /** @param {any} event */
+  /** @param {{target: {value: Settings["activation"]}}} event */
   const pick = (event) => {
     const all = [...settings.hidden.keys()].map((at) => activationOf(settings, at));
     app.set({ layer_activations: all.with(layer, event.target.value) });

@@ -1,4 +1,5 @@
 // The home page's network: one run on the server, which every visitor watches.
+/** @import {Frame} from "./types.js" */
 
 import { html, nothing, ref, render, scaleLinear, svg } from "../../../vendor/draw.js";
 import { CALM } from "../../kit/access/access.js";
@@ -6,17 +7,19 @@ import { clipped, panel } from "../../kit/charts/chart.js";
 import { percent } from "../../kit/core/format.js";
 import { transport } from "../../kit/transport/transport.js";
 import { DARK, rowsOf } from "./heat.js";
-import { bands, CONFIDENCES, marks } from "./map.js";
+import { bands, CONFIDENCES, dataPoints } from "./map.js";
 import { FEATURES } from "./names.js";
 import { layOut, paint } from "./wiring.js";
 
-/** @type {(act: any, frame: any, width: number) => unknown} */
+/** @typedef {{[Key in "settings" | "data" | "feature_tiles"]: NonNullable<Frame[Key]>}} Opening The first frame of a run. */
+
+/** @type {(opening: Opening, frame: Frame, width: number) => unknown} */
 function picture({ settings, data, feature_tiles }, { picture: { layers, maps } }, width) {
   const isNarrow = width < 560;
   const side = Math.round(isNarrow ? Math.min(width, 250) : Math.min(0.4 * width, 340));
-  const room = isNarrow ? width : width - side;
+  const available = isNarrow ? width : width - side;
   const { features } = settings;
-  const layout = layOut(layers, features, features, room, isNarrow ? 204 : side + 12);
+  const layout = layOut(layers, features, features, available, isNarrow ? 204 : side + 12);
   const [inputs] = layout.columns;
   const [x, y] = [scaleLinear([-6, 6], [0, side]), scaleLinear([-6, 6], [side, 0])];
   const map = bands(x, y, [rowsOf(maps[0])], CONFIDENCES, true);
@@ -25,13 +28,13 @@ function picture({ settings, data, feature_tiles }, { picture: { layers, maps } 
         ${ref((canvas) => paint(canvas, layout, layers, feature_tiles))}></canvas>
       ${inputs.ys.map((top, row) => html`<i style="top:${top}px">${FEATURES[features[row]]}</i>`)}
     </div>
-    ${panel(side, side, "What the network predicts", svg`${clipped(x, y, map)}${marks(x, y, data, false)}`)}`;
+    ${panel(side, side, "What the network predicts", svg`${clipped(x, y, map)}${dataPoints(x, y, data, false)}`)}`;
 }
 
 /** @param {HTMLElement} root */
 export function mount(root) {
-  /** @type {any} */ let act;
-  /** @type {any} */ let frame;
+  /** @type {Opening} */ let opening;
+  /** @type {Frame | undefined} */ let frame;
   let [isOnScreen, isOffline] = [true, false];
   let isPaused = CALM.matches;
 
@@ -42,10 +45,10 @@ export function mount(root) {
 
   function draw() {
     const score = frame
-      ? `Epoch ${frame.epoch}: ${percent(frame.train_accuracy)} of its training points right.`
+      ? `Epoch ${frame.epoch}: ${percent(frame.train_accuracy ?? 0)} of its training points right.`
       : "";
     render(
-      html`<div class="stage">${frame ? picture(act, frame, Math.max(root.clientWidth, 260)) : nothing}</div>
+      html`<div class="stage">${frame ? picture(opening, frame, Math.max(root.clientWidth, 260)) : nothing}</div>
         <p class="legend">
           <span>${isOffline ? score : `${isPaused ? "Paused." : "Learning now, live."} ${score}`}</span>
           <button @click=${toggle}>${isPaused ? "Resume" : "Pause"}</button>
@@ -53,7 +56,7 @@ export function mount(root) {
       root,
     );
     root.dataset.state = isOffline ? "error" : frame ? "ready" : "working";
-    root.dataset.epoch = frame?.epoch ?? 0;
+    root.dataset.epoch = String(frame?.epoch ?? 0);
     root.toggleAttribute("data-drawn", Boolean(frame));
   }
 
@@ -67,8 +70,8 @@ export function mount(root) {
     opened: carryOn,
     replied(reply) {
       if (reply.status === "error") return void setTimeout(carryOn, 1000);
-      // A newcomer is first sent the act's opening frame, for its points, and then the latest.
-      if (reply.data) act = reply;
+      // A newcomer is first sent the run's opening frame, for its points, and then the latest.
+      if (reply.data) opening = reply;
       if (frame || !reply.data) frame = reply;
       isOffline = false;
       carryOn();

@@ -1,8 +1,9 @@
 // Above the toolbar: the questions, and the line that says what to do or how a challenge stands.
+/** @import {Standing} from "../../../types/api.js" */
 /** @import {Playground} from "./controller.js" */
 import { html, nothing } from "../../../vendor/draw.js";
 import { count, percent } from "../../kit/core/format.js";
-import { same } from "../../kit/core/state.js";
+import { same, valueAt } from "../../kit/core/state.js";
 
 /** @param {Playground} app */
 export const questions = (app) =>
@@ -15,9 +16,8 @@ export const questions = (app) =>
 /** Rounded down, so that a miss never reads as the goal. @param {number} share */
 const atLeast = (share) => percent(Math.floor(1000 * share + 1e-6) / 1000, 1);
 
-/** @param {Playground} app */
-function verdict({ challenge, run }) {
-  const { accuracy, passed, used, pending, epoch_limit } = run.frame.challenge;
+/** @type {(app: Playground, standing: Standing) => string} */
+function verdict({ challenge, run }, { accuracy, passed, used, pending, epoch_limit }) {
   const score = `${atLeast(accuracy)} with ${count(used, challenge.measure)}`;
   if (passed) return `Passed: ${score}`;
   if (pending) return "Running these settings again from the seed…";
@@ -26,14 +26,14 @@ function verdict({ challenge, run }) {
     : `Not passed yet: at best ${score}`;
 }
 
-/** @param {Playground} app */
-function challengeLine(app) {
+/** @type {(app: Playground, standing: Standing) => unknown} */
+function challengeLine(app, standing) {
   const { challenge, run } = app;
-  const best = app.best[run.shown.challenge];
+  const best = app.best[run.shown.challenge ?? ""];
   const leave = html`<button class="link" @click=${() => app.attempt(null)}>Leave</button>`;
   return html`<b>${challenge.text}</b> Reach ${percent(challenge.goal)} on 2,000 fresh points.
-    <strong class="verdict" data-outcome=${run.frame.challenge.passed ? "holds" : "unclear"}
-      >${verdict(app)}</strong>
+    <strong class="verdict" data-outcome=${standing.passed ? "holds" : "unclear"}
+      >${verdict(app, standing)}</strong>
     ${best === undefined ? "" : `Your best: ${count(best, challenge.measure)}.`}
     ${app.allows("challenges") ? leave : nothing}`;
 }
@@ -41,7 +41,7 @@ function challengeLine(app) {
 /** @param {Playground} app */
 function instruction(app) {
   const { run } = app;
-  if (app.challenge && run.frame?.challenge) return challengeLine(app);
+  if (app.challenge && run.frame?.challenge) return challengeLine(app, run.frame.challenge);
   const preset = app.presets[app.view.preset];
   if (!preset) {
     const target = run.shown.dataset.target_name ?? "height";
@@ -50,7 +50,9 @@ function instruction(app) {
     return `Press Play, and the network learns ${aim}. Each small square shows one unit’s answer.`;
   }
   const { text, remedy, changes, answer } = preset;
-  const isDone = Object.keys(changes).every((key) => same(run.settings[key], changes[key]));
+  const isDone = Object.keys(changes).every((key) =>
+    same(valueAt(run.settings, key), changes[key]),
+  );
   if (!Object.keys(changes).every((key) => app.allows(key))) return `${text} Press Play.`;
   const act = () => {
     if (isDone) return app.pose(app.view.preset);

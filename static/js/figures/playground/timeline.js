@@ -1,5 +1,5 @@
 // What the page remembers of a run: its losses, and the places that the slider can go back to.
-/** @import {Checkpoint} from "./history.js" */
+/** @import {Checkpoint, Frame} from "./types.js" */
 
 /** @typedef {{status: "diverged" | "stopped", step: number | null}} Ending */
 /** @typedef {{checkpoint: Checkpoint, ending?: Ending}} Stop */
@@ -9,7 +9,8 @@ const MOST_ROWS = 600;
 const CHECKPOINT_MEMORY = 24e6;
 
 /** @param {Checkpoint} checkpoint */
-export const sizeOf = ({ parameters, moments }) => parameters.length + (moments?.length ?? 0);
+export const sizeOf = ({ parameters, moments }) =>
+  (parameters?.length ?? 0) + (moments?.length ?? 0);
 
 /**
  * The first and last of `items`, and those between that are `isApart` from the one kept before.
@@ -31,7 +32,7 @@ export function atMost(rows, most) {
   return thinned(rows, (kept, next) => next[0] - kept[0] >= gap);
 }
 
-/** A run diverges in the middle of an epoch. @param {Stop} stop */
+/** A run diverges in the middle of an epoch. @param {{checkpoint: {epoch: number}, ending?: Ending}} stop */
 export const placeOf = ({ checkpoint, ending }) =>
   checkpoint.epoch + (ending?.status === "diverged" ? 0.5 : 0);
 
@@ -73,7 +74,7 @@ export class Timeline {
       this.stops.pop();
   }
 
-  /** @type {(frame: any, ending?: Ending) => void} */
+  /** @type {(frame: Frame, ending?: Ending) => void} */
   add({ epoch, train_loss, test_loss, checkpoint }, ending) {
     // The losses from the start of an epoch that blew up are still the ones to plot for it.
     if (ending?.status !== "diverged" || this.losses.at(-1)?.[0] !== epoch) {

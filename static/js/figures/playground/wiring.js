@@ -1,5 +1,6 @@
 // Where a network's units and edges go, and how they are painted.
 /** @import {State} from "../../kit/core/types.js" */
+/** @import {Layer, Settings} from "./types.js" */
 import { range } from "../../../vendor/draw.js";
 import { signColor } from "../../kit/charts/plane.js";
 import { clamp } from "../../kit/controls/drag.js";
@@ -17,7 +18,7 @@ import { strip, themeColor } from "./heat.js";
  * @property {number} height
  * @property {number} tile A thumbnail's side.
  * @property {number} pitch From one column to the next.
- * @property {string[]} features The inputs drawn, which may include some that are switched off.
+ * @property {Settings["features"]} features The inputs drawn, which may include some that are switched off.
  * @property {number[]} used The row of each input that is on.
  * @property {Column[]} columns The inputs, then each layer.
  */
@@ -32,15 +33,15 @@ const LEAST_PITCH = 66;
 export const leastWidth = (layers) => LEFT + 17 + RIGHT + LEAST_PITCH * layers;
 
 /**
- * A network too deep for `room` is laid out wider.
- * @type {(layers: any[], on: string[], features: string[], room: number, height: number) => Layout}
+ * A network too deep for the `available` width is laid out wider.
+ * @type {(layers: Layer[], on: Settings["features"], features: Settings["features"], available: number, height: number) => Layout}
  */
-export function layOut(layers, on, features, room, height) {
+export function layOut(layers, on, features, available, height) {
   const counts = [features.length, ...layers.map((layer) => layer.bias.length)];
   const rowHeight = height / Math.max(...counts);
-  const tile = Math.round(clamp(Math.min(rowHeight - 15, room / counts.length / 2.1), 26, 60));
+  const tile = Math.round(clamp(Math.min(rowHeight - 15, available / counts.length / 2.1), 26, 60));
   const margins = LEFT + tile / 2 + Math.max(RIGHT, tile / 2 + 17);
-  const pitch = Math.max(LEAST_PITCH, (room - margins) / layers.length);
+  const pitch = Math.max(LEAST_PITCH, (available - margins) / layers.length);
   const columns = counts.map((count, index) => ({
     x: Math.round(LEFT + tile / 2 + index * pitch),
     ys: range(count).map((row) =>
@@ -64,7 +65,7 @@ function ends({ columns, tile, used }, { layer, row, from }) {
   ];
 }
 
-/** @type {(layers: any[]) => Edge[]} */
+/** @type {(layers: Layer[]) => Edge[]} */
 const edgesOf = (layers) =>
   layers.flatMap(({ weights }, layer) =>
     range(weights.length).flatMap((row) =>
@@ -72,7 +73,7 @@ const edgesOf = (layers) =>
     ),
   );
 
-/** @type {(layout: Layout, layers: any[], x: number, y: number) => Edge | undefined} */
+/** @type {(layout: Layout, layers: Layer[], x: number, y: number) => Edge | undefined} */
 export function edgeAt(layout, layers, x, y) {
   let [best, least] = [/** @type {Edge | undefined} */ (undefined), 10];
   for (const edge of edgesOf(layers)) {
@@ -90,7 +91,7 @@ export function edgeAt(layout, layers, x, y) {
 /** Gradients are drawn on a log scale between these powers of ten. */
 export const GRADIENT_RANGE = [-6, -1];
 
-/** @type {(pen: CanvasRenderingContext2D, layout: Layout, layers: any[], lit: State) => void} */
+/** @type {(pen: CanvasRenderingContext2D, layout: Layout, layers: Layer[], lit: State) => void} */
 function paintEdges(pen, layout, layers, lit) {
   const edges = edgesOf(layers);
   const boldest = edges.length > 150 ? 3 : edges.length > 60 ? 4.2 : 6;
@@ -100,9 +101,9 @@ function paintEdges(pen, layout, layers, lit) {
   const [low, high] = GRADIENT_RANGE;
   for (const edge of edges) {
     const { weights, gradients } = layers[edge.layer];
-    const [weight, gradient] = [weights, gradients].map((rows) => rows?.[edge.row][edge.from]);
+    const weight = weights[edge.row][edge.from];
     const strength = gradients
-      ? clamp((Math.log10(Math.abs(gradient)) - low) / (high - low), 0, 1)
+      ? clamp((Math.log10(Math.abs(gradients[edge.row][edge.from])) - low) / (high - low), 0, 1)
       : Math.abs(weight) / (Math.abs(weight) + 0.9);
     const isInto = edge.layer === lit.layer && edge.row === lit.row;
     const isOutOf = edge.layer === lit.layer + 1 && edge.from === lit.row;
@@ -142,7 +143,7 @@ function paintTiles(pen, tiles, x, ys, tile, byClass) {
 
 /**
  * `lit` is a unit, or with `from` one edge, to bring forward.
- * @type {(canvas: Element | undefined, layout: Layout, layers: any[],
+ * @type {(canvas: Element | undefined, layout: Layout, layers: Layer[],
  *   featureTiles: Record<string, string>, lit?: State) => void}
  */
 export function paint(canvas, layout, layers, featureTiles, lit = {}) {

@@ -44,6 +44,8 @@ function shareOf(scale, value) {
 /** @type {(at: number[]) => string} */
 export const placeName = (at) => `(${at.map((value) => number(+value.toFixed(2), 9)).join(", ")})`;
 
+/** @typedef {Pick<Scene, "local" | "redraw">} Probed What a probe needs of a scene. */
+
 /**
  * @typedef {object} ProbeOptions
  * @property {boolean} [isMap] The read-out is a value at a place that it does not name.
@@ -52,7 +54,7 @@ export const placeName = (at) => `(${at.map((value) => number(+value.toFixed(2),
 
 /**
  * Keeps the [x, y] that is pointed at, in data units, in `scene.local[key]`.
- * @type {(scene: Scene, key: string, x: Scale, y: Scale, options?: ProbeOptions) => unknown}
+ * @type {(scene: Probed, key: string, x: Scale, y: Scale, options?: ProbeOptions) => unknown}
  */
 export function probe({ local, redraw }, key, x, y, { isMap, press } = {}) {
   const [[left, right], [bottom, top]] = [x.range(), y.range()];

@@ -1,7 +1,19 @@
 // The one way in which a figure asks for anything to be computed. It does not know who answers.
+/** @import {Requests, Results} from "../../../types/api.js" */
 import { IN_NOTEBOOK } from "./in-notebook.js";
 import { kernel } from "./kernel.js";
 import { server } from "./server.js";
+
+/**
+ * An endpoint that is named in the code has its types checked. The kit also passes names on.
+ * @template Endpoint
+ * @typedef {Endpoint extends keyof Requests ? Partial<Requests[Endpoint]> : unknown} RequestOf
+ */
+
+/**
+ * @template Endpoint
+ * @typedef {Endpoint extends keyof Results ? Results[Endpoint] : any} ResultOf
+ */
 
 /**
  * @typedef {object} RunOptions
@@ -27,8 +39,10 @@ import { server } from "./server.js";
  * A promise of a transport waits for as long as its host is away or busy. It rejects with an
  * ApiError if the request is refused, or with the signal's reason if that aborts.
  * @typedef {object} Transport
- * @property {(endpoint: string, body: unknown, options?: RunOptions) => Promise<any>} run
- * @property {(endpoint: string) => Promise<any>} read An endpoint that takes no request.
+ * @property {<E extends string>(endpoint: E, body: RequestOf<E>, options?: RunOptions)
+ *   => Promise<ResultOf<E>>} run
+ * @property {<E extends string>(endpoint: E) => Promise<ResultOf<E>>} read
+ *   An endpoint that takes no request.
  * @property {(endpoint: string, listener: LiveListener) => LiveChannel} openLive
  * @property {(endpoint: string, body: unknown) => Promise<any>} script A request's Python scripts.
  * @property {(endpoint: string, body: unknown) => Promise<Blob>} dataFile What its script reads.

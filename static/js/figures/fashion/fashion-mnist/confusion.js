@@ -1,5 +1,6 @@
 // The confusion matrix, and the images behind the cell that is chosen.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Guess} from "../../../../types/api.js" */
+/** @import {Scene} from "../fashion-mnist.js" */
 
 import { html, nothing, svg } from "../../../../vendor/draw.js";
 import { ARROWS } from "../../../kit/access/keyboard.js";
@@ -8,6 +9,8 @@ import { CLASSES, picture } from "../../../kit/charts/images.js";
 import { clamp } from "../../../kit/controls/drag.js";
 import { count, percent } from "../../../kit/core/format.js";
 import { transport } from "../../../kit/transport/transport.js";
+
+/** @typedef {Guess & {picture?: string}} Illustrated */
 
 const MARGIN = { left: 66, top: 34, bottom: 66 };
 const [COLUMNS, GAP, WORDS] = [4, 6, 35];
@@ -25,7 +28,6 @@ const chosenCell = ({ state: { cell } }) =>
 
 /** @type {(scene: Scene, width: number) => unknown} */
 export function matrix(scene, width) {
-  /** @type {number[][]} */
   const counts = scene.result.guesses.confusion;
   const chosen = chosenCell(scene);
   const size = Math.floor((width - MARGIN.left) / CLASSES.length);
@@ -87,7 +89,7 @@ export function matrix(scene, width) {
 
 /**
  * The guesses with their pictures, each of which is fetched once, when it is first wanted.
- * @type {(scene: Scene, guesses: any[]) => any[]}
+ * @type {(scene: Scene, guesses: Guess[]) => Illustrated[]}
  */
 function illustrated({ result: { data }, local, redraw }, guesses) {
   local.pictures ??= {};
@@ -113,16 +115,15 @@ function illustrated({ result: { data }, local, redraw }, guesses) {
 export function gallery(scene, width) {
   const { confusion, examples, mistakes } = scene.result.guesses;
   const chosen = chosenCell(scene);
-  /** @param {any} guess */
+  /** @param {Guess} guess */
   const isInCell = ({ label, predicted }) => label === chosen?.[0] && predicted === chosen?.[1];
-  /** @type {any[]} */
   const shown = chosen ? illustrated(scene, examples.filter(isInCell)) : mistakes;
   const size = Math.floor((width - GAP * (COLUMNS - 1)) / COLUMNS);
   const title = chosen
     ? `${CLASSES[chosen[0]]} called ${CLASSES[chosen[1]]}`
     : "The most confident mistakes";
 
-  /** @type {(guess: any, at: number) => unknown} */
+  /** @type {(guess: Illustrated, at: number) => unknown} */
   const tile = ({ picture: pixels, label, predicted, confidence }, at) => {
     const sure = percent(confidence, confidence > 0.99 && confidence < 0.9995 ? 1 : 0);
     const wide = 7 + 6 * sure.length;

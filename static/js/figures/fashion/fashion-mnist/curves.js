@@ -1,5 +1,6 @@
 // Scores after each epoch: the network's, the baseline's, and those of the reader's last run.
-/** @import {Scene} from "../../../kit/core/types.js" */
+/** @import {Curve} from "../../../../types/api.js" */
+/** @import {Scene} from "../fashion-mnist.js" */
 
 import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
@@ -20,17 +21,19 @@ const MARGIN = { left: 42, right: 82, top: 34, bottom: 44 };
 
 /** @typedef {{name: string, color: string, style: string, values: number[]}} Series */
 
-/** @type {(scene: Scene, measure: string) => Series[]} */
+/** @type {(scene: Scene, measure: keyof Curve) => Series[]} */
 function seriesOf({ result, local }, measure) {
   const baseline = result.settings.hidden.length ? result.baseline : undefined;
   const own = baseline ? MODEL_COLORS.mlp : MODEL_COLORS.linear;
   const before = local.before?.data === result.data ? local.before : undefined;
-  return [
+  /** @type {[string, string, string, Curve | undefined][]} */
+  const all = [
     ["last run", "var(--baseline)", "faint", before?.validation_curve],
     ["softmax", MODEL_COLORS.linear, "", baseline?.validation_curve],
     ["training", own, "dashed", result.train_curve],
     ["validation", own, "bold", result.validation_curve],
-  ].flatMap(([name, color, style, curve]) =>
+  ];
+  return all.flatMap(([name, color, style, curve]) =>
     curve ? [{ name, color, style, values: curve[measure] }] : [],
   );
 }

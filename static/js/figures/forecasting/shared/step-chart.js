@@ -1,6 +1,6 @@
 // Lines over a few steps, such as widths or epochs, of which the reader picks one.
-/** @import {Scale, Scene} from "../../../kit/core/types.js" */
-
+/** @import {Scale} from "../../../kit/core/types.js" */
+/** @import {Probed} from "../../../kit/charts/probe.js" */
 import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
   leftMargin,
@@ -41,7 +41,7 @@ export function nearest(values, wanted) {
  * @property {(value: number) => string} format
  */
 
-/** @type {(scene: Scene, chart: StepChart) => unknown} */
+/** @type {(scene: Probed, chart: StepChart) => unknown} */
 export function stepChart(scene, { width, height, steps, chosen, choose, series, ...look }) {
   const { labels } = look;
   const last = steps.length - 1;
