@@ -1,5 +1,5 @@
 // D3's modules one by one: its umbrella package would bring in some that are never used.
-export { extent, max, mean, min, range } from "d3-array";
+export { extent, max, mean, min, minIndex, range, sum } from "d3-array";
 export { color } from "d3-color";
 export { contours } from "d3-contour";
 export { scaleLinear, scaleLog } from "d3-scale";

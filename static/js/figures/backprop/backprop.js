@@ -32,7 +32,7 @@ function stepper(scene) {
     set({ step: clamp(count + way, 0, UPDATE) });
   };
   /** @param {string} pass */
-  const marks = (pass) =>
+  const stepButtons = (pass) =>
     STEPS.flatMap((step, index) =>
       step.pass === pass
         ? html`<button aria-label="Step ${index + 1}" title=${step.says} ?data-done=${!count || index < count}
@@ -44,7 +44,7 @@ function stepper(scene) {
     <button aria-disabled=${!count} @click=${() => set({ step: Math.max(0, count - 1) })}>Back</button>
     <div class="track">${Object.entries(PASSES).map(
       ([pass, name]) =>
-        html`<div data-pass=${pass} style="flex: ${marks(pass).length}">${name}<div>${marks(pass)}</div></div>`,
+        html`<div data-pass=${pass} style="flex: ${stepButtons(pass).length}">${name}<div>${stepButtons(pass)}</div></div>`,
     )}</div>
     <button class="primary" @click=${count === UPDATE ? apply : () => set({ step: count + 1 })}
       >${{ 0: "Step through it", [UPDATE]: "Apply the update" }[count] ?? "Next"}</button>

@@ -57,7 +57,7 @@ export default {
         local.playedTo = undefined;
         return redraw();
       }
-      // The first steps are the large ones, and get longer on screen.
+      // The first epochs change the most, so the animation stays longer on them.
       local.waited = (local.waited ?? 0) + 1;
       if (shown.epochs !== state.epochs || local.waited < 8 - state.epochs) return;
       local.waited = 0;

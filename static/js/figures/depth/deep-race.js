@@ -1,6 +1,6 @@
 /** @import {Init, Runner} from "../../../types/api.js" */
 /** @import {Definition, SceneOf} from "../../kit/core/types.js" */
-import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
+import { html, minIndex, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   bandPath,
   legible,
@@ -41,8 +41,10 @@ function nameOfStart(start) {
 /** The index of the map nearest to the chosen share of the run. @param {Scene} scene */
 function frameOf({ result, state, shown }) {
   const wanted = Number(state.moment) * shown.epochs;
-  const gaps = result.map_epochs.map((epoch) => Math.abs(epoch - wanted));
-  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+  return Math.max(
+    0,
+    minIndex(result.map_epochs, (epoch) => Math.abs(epoch - wanted)),
+  );
 }
 
 /** @type {(scene: Scene, lane: number, width: number) => unknown} */

@@ -1,5 +1,5 @@
 /** @import {Definition, SceneOf} from "../../kit/core/types.js" */
-import { html, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
+import { html, minIndex, nothing, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import { clipped, linePath, NARROW, panel, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { planeMap } from "../../kit/charts/plane-map.js";
 import { clamp, handle, snap } from "../../kit/controls/drag.js";
@@ -31,10 +31,14 @@ function clearSpot(px, py, name, taken, [left, right, bottom, top]) {
     [half + 13, 0],
     [-half - 13, 0],
   ].map(([dx, dy]) => [clamp(px + dx, left + half, right - half), clamp(py + dy, top, bottom - 9)]);
-  const covered = spots.map(
-    ([a, b]) => taken.filter(([c, d]) => Math.abs(a - c) < half + 5 && Math.abs(b - d) < 13).length,
-  );
-  const [a, b] = spots[covered.indexOf(Math.min(...covered))];
+  const [a, b] =
+    spots[
+      minIndex(
+        spots,
+        ([a, b]) =>
+          taken.filter(([c, d]) => Math.abs(a - c) < half + 5 && Math.abs(b - d) < 13).length,
+      )
+    ];
   taken.push(...range(-half, half, 2).map((along) => [a + along, b]));
   return [a, b];
 }

@@ -1,7 +1,7 @@
 /** @import {LayerSpec} from "../../../types/api.js" */
 /** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
-import { html, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
+import { html, minIndex, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
 import { CALM } from "../../kit/access/access.js";
 import {
   bandPath,
@@ -40,19 +40,20 @@ function outputs(scene, width, height) {
   const { result, shown, local } = scene;
   const { edges, counts } = result.histogram;
   const [clean, mean] = [result.clean_output[0], result.mean_output[0]];
-  // Room on both sides of the two lines for their names.
-  const room = Math.max(0.25 * (edges[counts.length] - edges[0]), 0.5);
+  // The axis reaches past the two lines, so that their names fit beside them.
+  const padding = Math.max(0.25 * (edges[counts.length] - edges[0]), 0.5);
   const ends = [
-    Math.min(edges[0], clean - room, mean - room),
-    Math.max(edges[counts.length], clean + room, mean + room),
-  ].map((end, at) => end + ((at ? 1 : -1) * room) / 6);
+    Math.min(edges[0], clean - padding, mean - padding),
+    Math.max(edges[counts.length], clean + padding, mean + padding),
+  ].map((end, at) => end + ((at ? 1 : -1) * padding) / 6);
   const x = scaleLinear(ends, [44, width - GUTTER]);
   const y = scaleLinear([0, Math.max(...counts) * 1.22], [height - 44, 34]);
   const [bottom, top] = y.range();
-  const distances = counts.map((n, at) =>
-    n ? Math.abs((edges[at] + edges[at + 1]) / 2 - local.bar?.[0]) : Infinity,
-  );
-  const bin = local.bar ? distances.indexOf(Math.min(...distances)) : -1;
+  const bin = local.bar
+    ? minIndex(counts, (n, at) =>
+        n ? Math.abs((edges[at] + edges[at + 1]) / 2 - local.bar?.[0]) : Infinity,
+      )
+    : -1;
   const draw = currentDraw(scene);
   // A handful of outcomes get bars wide enough to show from behind the lines.
   const isFew = counts.filter(Boolean).length <= 4;
@@ -97,9 +98,9 @@ function runningMean(scene, width, height) {
   const { result, shown, local } = scene;
   const { samples, mean, standard_error: error } = result.running;
   const [clean, last] = [result.clean_output[0], result.mean_output[0]];
-  const room = Math.max(0.6 * result.standard_deviation[0], 0.1);
+  const padding = Math.max(0.6 * result.standard_deviation[0], 0.1);
   const x = scaleLog([Math.min(10, shown.samples / 2), shown.samples], [44, width - GUTTER]);
-  const ends = [Math.min(clean, last) - room, Math.max(clean, last) + room];
+  const ends = [Math.min(clean, last) - padding, Math.max(clean, last) + padding];
   const y = scaleLinear(ends, [height - 44, 34]);
   const [low, high] = [-2, 2].map((k) => mean.map((value, at) => value + k * error[at]));
   const middle = (y(clean) + y(last)) / 2;
@@ -177,11 +178,11 @@ export default {
     const isNarrow = width < NARROW + 200;
     const isPhone = width < NARROW;
     const half = isPhone ? width : Math.floor((width - GAP) / 2);
-    const room = width - 2 * GAP;
+    const available = width - 2 * GAP;
     const [diagram, unit] = isNarrow
       ? [half, half]
-      : [0.33, 0.27].map((share) => Math.floor(room * share));
-    const chart = isNarrow ? half : room - diagram - unit;
+      : [0.33, 0.27].map((share) => Math.floor(available * share));
+    const chart = isNarrow ? half : available - diagram - unit;
     const tall = isNarrow ? 330 : 410;
     return html`<div class="panels" style="gap: 12px ${GAP}px">
       <div class="masks">${maskButtons(scene)} ${thinned(scene, diagram, tall)}</div>

@@ -13,7 +13,7 @@ import { layout, networkDiagram } from "../../kit/networks/network-diagram.js";
 /** @typedef {SceneOf<"thinned-network", {step: number, example: number}>} Scene */
 
 const GAP = 36;
-const WIDTHS = [2, 5, 5, 1];
+const LAYER_SIZES = [2, 5, 5, 1];
 const TEST = 4; // The column after the training steps.
 const EXAMPLES = ["A", "B", "C"];
 
@@ -53,7 +53,7 @@ function closeUp(scene, width, height) {
   const pass = passAt(scene, step, example);
   const radius = 21;
   const box = { left: radius + 2, right: width - radius - 2, top: 54, bottom: height - 62 };
-  const places = layout(WIDTHS, box, 90);
+  const places = layout(LAYER_SIZES, box, 90);
   const values = [scene.result.inputs[example], ...pass.passed_on, [pass.output]];
   const drawing = networkDiagram(places, weightsOf(scene), {
     edge: (layer, to, from) => ({ faded: isCut(pass, layer, to, from) }),
@@ -98,7 +98,7 @@ function closeUp(scene, width, height) {
 function thumbnail(scene, step, example, width, height) {
   const pass = passAt(scene, step, example);
   const places = layout(
-    WIDTHS,
+    LAYER_SIZES,
     { left: 8, right: width - 8, top: 10, bottom: height - 28 },
     height / 4,
   );

@@ -10,7 +10,7 @@ import { nearest, stepChart } from "./shared/step-chart.js";
 /** @typedef {SceneOf<"capacity", {units: number, early_stopping: boolean}>} Scene */
 
 /** @type {(result: Scene["result"]) => number[]} */
-const widthsOf = (result) => result.sizes.map((size) => size.width);
+const unitCountsOf = (result) => result.sizes.map((size) => size.width);
 
 /** @type {(scene: Scene, kept: "last" | "stopped", chosen: number, width: number, height: number) => unknown} */
 function scores(scene, kept, chosen, width, height) {
@@ -22,7 +22,7 @@ function scores(scene, kept, chosen, width, height) {
   return stepChart(scene, {
     width,
     height,
-    steps: widthsOf(scene.result),
+    steps: unitCountsOf(scene.result),
     chosen,
     choose: (units) => scene.set({ units }),
     series: [
@@ -52,7 +52,7 @@ export default {
   ],
   draw(scene) {
     const { result, state, width } = scene;
-    const chosen = nearest(widthsOf(result), state.units);
+    const chosen = nearest(unitCountsOf(result), state.units);
     const size = result.sizes[chosen];
     const kept = state.early_stopping ? "stopped" : "last";
     const isNarrow = width < NARROW;
@@ -87,7 +87,7 @@ export default {
   caption(scene) {
     const { result, state } = scene;
     if (result.step) return verdict(scene);
-    const size = result.sizes[nearest(widthsOf(result), state.units)];
+    const size = result.sizes[nearest(unitCountsOf(result), state.units)];
     const { width, parameter_count, last, stopped } = size;
     const truth = `Knowing the truth would score ${share(result.true_r2, 1)}.`;
     if (state.early_stopping) {

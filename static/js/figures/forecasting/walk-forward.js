@@ -5,10 +5,10 @@ import { verdict } from "../../kit/core/caption.js";
 import { count } from "../../kit/core/format.js";
 import { transport } from "../../kit/transport/transport.js";
 import { GAP } from "./shared/common.js";
-import { isDoubted, largestReturns } from "./shared/doubts.js";
-import { money, timeline } from "./shared/history.js";
-import { describe, sources } from "./shared/sources.js";
-import { costs, leads, scoreTable } from "./shared/standings.js";
+import { isDoubted, largestReturns } from "./walk-forward/doubts.js";
+import { money, timeline } from "./walk-forward/history.js";
+import { describe, sources } from "./walk-forward/sources.js";
+import { costs, leads, scoreTable } from "./walk-forward/standings.js";
 
 /** @typedef {SceneOf<"walk-forward">} Scene */
 

@@ -1,7 +1,16 @@
 /** @import {WidthFit} from "../../../types/api.js" */
 /** @import {Definition, Scale, SceneOf} from "../../kit/core/types.js" */
 
-import { extent, html, max, nothing, scaleLinear, scaleLog, svg } from "../../../vendor/draw.js";
+import {
+  extent,
+  html,
+  max,
+  minIndex,
+  nothing,
+  scaleLinear,
+  scaleLog,
+  svg,
+} from "../../../vendor/draw.js";
 import {
   clipped,
   leftMargin,
@@ -24,16 +33,18 @@ import { count, number, percent } from "../../kit/core/format.js";
 const GAP = 36;
 const SIDE = 300;
 const BESIDE = 820;
-const WIDTHS = [3, 3000];
+const UNIT_RANGE = [3, 3000];
 const [PLAIN, RIDGE] = ["var(--ink)", "var(--green)"];
 
 /**
- * The place in `fits` of the width nearest to `width`, on the log axis.
- * @type {(fits: WidthFit[], width: number) => number}
+ * The place in `fits` of the fit whose number of units is nearest to `units`, on the log axis.
+ * @type {(fits: WidthFit[], units: number) => number}
  */
-function nearest(fits, width) {
-  const gaps = fits.map((fit) => Math.abs(Math.log(fit.width / width)));
-  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+function nearest(fits, units) {
+  return Math.max(
+    0,
+    minIndex(fits, (fit) => Math.abs(Math.log(fit.width / units))),
+  );
 }
 
 /** The fit on show. Until the reader picks one, it is at the threshold. @param {Scene} scene */
@@ -66,13 +77,13 @@ function threshold({ state, set }, x, top, bottom) {
 function drawCurves(scene, width) {
   const { result, local, set } = scene;
   const fits = result.fits;
-  const widths = fits.map((fit) => fit.width);
+  const unitCounts = fits.map((fit) => fit.width);
   const isNarrow = width < 500;
   const y = scaleLinear([0, 1], [isNarrow ? 250 : 300, 50]);
   const norms = fits.flatMap((fit) => [fit.plain.weight_norm, fit.ridge.weight_norm]);
   const [least = 1, most = 10] = extent(norms.filter((norm) => norm > 0.01));
   const size = scaleLog([Math.min(least, 1), Math.max(most, 100)], [y(0) + 136, y(0) + 46]);
-  const x = scaleLog(WIDTHS, [leftMargin(size, 42), width - (isNarrow ? 64 : 82)]);
+  const x = scaleLog(UNIT_RANGE, [leftMargin(size, 42), width - (isNarrow ? 64 : 82)]);
   const bottom = size.range()[0];
   const at = chosen(scene);
   const [fit, last] = [fits[at], fits[fits.length - 1]];
@@ -94,9 +105,9 @@ function drawCurves(scene, width) {
   const ends = lines.map((line) => ({ ...line, value: line.values[fits.length - 1] }));
   /** @param {number} index */
   const valueAt = (index) =>
-    svg`<path class="reference" d="M${x(widths[index])} ${y(1)}V${bottom}" />
-      ${readout(x(widths[index]), y(0.5), width, [
-        { text: count(widths[index], "unit") },
+    svg`<path class="reference" d="M${x(unitCounts[index])} ${y(1)}V${bottom}" />
+      ${readout(x(unitCounts[index]), y(0.5), width, [
+        { text: count(unitCounts[index], "unit") },
         ...lines.map(({ name, color, values }) => ({
           text: `${name} ${percent(values[index], 1)}`,
           color,
@@ -117,7 +128,7 @@ function drawCurves(scene, width) {
           kind,
           values,
         }) => svg`<path class="line ${kind}" stroke=${color} data-symbol=${color === RIDGE ? "ridge" : ""}
-            d=${linePath(x, y, widths, values)} />`,
+            d=${linePath(x, y, unitCounts, values)} />`,
       )}
       ${endLabels(x, y, ends, x(last.width) + 14)}
       ${clipped(
@@ -127,7 +138,7 @@ function drawCurves(scene, width) {
           const values = fits.map((each) =>
             Math.max((color === RIDGE ? each.ridge : each.plain).weight_norm, 1e-3),
           );
-          return svg`<path class="line" stroke=${color} d=${linePath(x, size, widths, values)} />`;
+          return svg`<path class="line" stroke=${color} d=${linePath(x, size, unitCounts, values)} />`;
         }),
       )}
       <circle cx=${x(fit.width)} cy=${size(Math.max(fit.plain.weight_norm, least))} r="3.5" />
@@ -139,15 +150,15 @@ function drawCurves(scene, width) {
           : handle({
               label: "Drag along the test error",
               x: scaleLinear(
-                widths.map((_, index) => index),
-                widths.map(x),
+                unitCounts.map((_, index) => index),
+                unitCounts.map(x),
               ),
               y,
               along: "x",
               at: [at, fit.plain.test_error],
               step: [1, 1],
               text: count(fit.width, "unit"),
-              move: (index) => set({ units: widths[index] }),
+              move: (index) => set({ units: unitCounts[index] }),
             })
       }
       ${local.at ? valueAt(nearest(fits, local.at[0])) : nothing}`,

@@ -1,7 +1,7 @@
 /** @import {ClassifierScores, ImagePairs} from "../../../types/api.js" */
 /** @import {Definition, SceneOf} from "../../kit/core/types.js" */
 
-import { extent, html, range, scaleLinear, svg } from "../../../vendor/draw.js";
+import { extent, html, minIndex, range, scaleLinear, svg } from "../../../vendor/draw.js";
 import {
   leftMargin,
   linePath,
@@ -101,8 +101,7 @@ function drawReader(scene, key, title, width) {
   /** @param {number[]} at */
   const valueAt = ([fade, height]) => {
     const near = stepOf(fade);
-    const gaps = scores.map((row) => Math.abs(row[near] - height));
-    const label = gaps.indexOf(Math.min(...gaps));
+    const label = minIndex(scores, (row) => Math.abs(row[near] - height));
     const [cx, cy] = [x(fades[near]), y(scores[label][near])];
     return svg`${curve(label, "", "var(--ink)")}<circle class="cursor" cx=${cx} cy=${cy} r="4" />
       ${readout(cx, cy, width, [
@@ -114,7 +113,7 @@ function drawReader(scene, key, title, width) {
   const answerAt = (at) => {
     const winner = winnerAt(at);
     const [cx, cy, color] = [x(fades[at]), y(scores[winner][at]), winner === truth ? TRUE : WRONG];
-    // Lines leave the middle on both sides, so a name there goes straight above.
+    // Lines spread out on both sides of the middle, so a label there goes straight above its point.
     const side = Math.abs(fades[at] - 0.5) < 0.2 ? 0 : Math.sign(0.5 - fades[at]);
     return svg`${winner === truth ? "" : curve(winner, "", color)}
       <circle cx=${cx} cy=${cy} r="4.5" fill=${color} />

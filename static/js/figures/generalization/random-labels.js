@@ -1,6 +1,6 @@
 /** @import {LabeledPictures, LearningHistory} from "../../../types/api.js" */
 /** @import {Definition, SceneOf} from "../../kit/core/types.js" */
-import { html, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
+import { html, minIndex, nothing, scaleLinear, svg } from "../../../vendor/draw.js";
 import { linePath, NARROW, panel, probe, spread, xAxis, yAxis } from "../../kit/charts/chart.js";
 import { divider, imageRow } from "../../kit/charts/image-row.js";
 import { CLASSES, picture } from "../../kit/charts/images.js";
@@ -18,8 +18,7 @@ const [TRUE, WRONG, TRAINING] = ["ink", "alarm", "baseline"].map((name) => `var(
  */
 function chosen({ result, local }) {
   if (!local.at) return result.epochs.length - 1;
-  const gaps = result.epochs.map((epoch) => Math.abs(epoch - local.at[0]));
-  return gaps.indexOf(Math.min(...gaps));
+  return minIndex(result.epochs, (epoch) => Math.abs(epoch - local.at[0]));
 }
 
 /**

@@ -23,7 +23,7 @@ import { heightOf, PEN_PLACES, pen } from "./approximation/pen.js";
 
 const [GAP, LEFT, TOP, HEIGHT] = [26, 38, 56, 470];
 const [HAND, FITTED] = ["var(--green)", "var(--pink)"];
-const WIDTHS = [2, 4, 8, 16, 32, 64];
+const UNIT_COUNTS = [2, 4, 8, 16, 32, 64];
 
 /** @param {number} gap */
 const gapText = (gap) => number(snap(gap, 1e-9), 2);
@@ -132,7 +132,7 @@ function gapPanel(scene, width, height) {
   const valueAt = ([doubled, gap]) => {
     const index = Math.max(0, Math.round(doubled) - 1);
     return readout(x(index + 1), y(gap), width, [
-      { text: count(WIDTHS[index], "unit") },
+      { text: count(UNIT_COUNTS[index], "unit") },
       ...series.map(({ name, color, gaps }) => ({
         text: `${name} ${gapText(gaps[index])}`,
         color,
@@ -175,7 +175,7 @@ export default {
   more: ["spread", "learning_rate", "epochs", "drawn"],
   instant: { fields: ["knots"], with: { train: false } },
   view: {
-    units: { title: "Fitted units", enum: WIDTHS, default: 16 },
+    units: { title: "Fitted units", enum: UNIT_COUNTS, default: 16 },
     outside: { title: "Look outside", type: "boolean", default: false },
   },
   tries: [
@@ -206,7 +206,7 @@ export default {
     const [hand, fit] = [scene.instant.result.by_hand, chosenFit(scene)];
     const yours = `With ${count(hand.width, "unit")} you stay within ${gapText(hand.gap)} of the curve.`;
     if (!fit) return yours;
-    const even = scene.result.even_gaps[WIDTHS.indexOf(fit.width)];
+    const even = scene.result.even_gaps[UNIT_COUNTS.indexOf(fit.width)];
     const outside =
       scene.state.outside && fit.gap_outside !== null
         ? ` Outside the range, the fitted network is off by up to ${gapText(fit.gap_outside)}.`

@@ -33,13 +33,13 @@ export default {
     const depth = scene.result.layers.length;
     const isNarrow = scene.width < NARROW;
     const input = isNarrow ? Math.min(scene.width, 420) : Math.floor(0.38 * scene.width);
-    const room = isNarrow ? scene.width : scene.width - input - GAP;
+    const available = isNarrow ? scene.width : scene.width - input - GAP;
     const columns = Math.min(depth, 2);
     const tall = isNarrow ? 240 * Math.ceil(depth / 2) : inputHeight(input);
-    const [width, height] = [room / columns - 4, tall / Math.ceil(depth / 2)].map(Math.floor);
+    const [width, height] = [available / columns - 4, tall / Math.ceil(depth / 2)].map(Math.floor);
     return html`<div class="panels" style="gap: 14px ${GAP}px">
         ${inputPanel(scene, input)}
-        <div class="panels sheets" style="width: ${room}px">
+        <div class="panels sheets" style="width: ${available}px">
           ${range(depth).map((layer) => sheetPanel(scene, layer, width, height))}
         </div>
       </div>

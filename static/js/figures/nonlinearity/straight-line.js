@@ -63,7 +63,7 @@ function map(scene, key, width) {
   const y = scaleLinear([-EDGE, EDGE], [TOP + side, TOP]);
   const fitted = result.step ? `blew up at step ${result.step}` : "fitted";
   const walk = walkOf(scene);
-  const marks = guard([attempt, width], () =>
+  const dataPoints = guard([attempt, width], () =>
     [true, false].map((isRight) =>
       points(x, y, inputs, labels, {
         only: (index) => test[index] && right[index] === isRight,
@@ -82,7 +82,7 @@ function map(scene, key, width) {
         ><tspan class="score">${percent(accuracy, 1)}</tspan><tspan class="note"> right</tspan></text>
       ${xAxis(x, y, "Input x₁", { ticks: TICKS })}
       ${yAxis(x, y, "Input x₂", { ticks: TICKS, grid: false })}
-      ${clipped(x, y, svg`${probabilityMap(x, y, grid)}${marks}`)}
+      ${clipped(x, y, svg`${probabilityMap(x, y, grid)}${dataPoints}`)}
       <path class="clean" d="M${LEFT} ${y(walk)}h${side}" />
       ${scene.local.at ? probabilityAt(x, y, grid, scene.local.at) : nothing}
       ${probe(scene, "at", x, y, { isMap: true })}

@@ -177,7 +177,7 @@ const readHistory = ({ start, changes, partial }, settings) => ({
 /**
  * Something that a link may have to leave out.
  * @typedef {object} Part
- * @property {string} name As the reader is told it.
+ * @property {string} name What a message to the reader calls it.
  * @property {State} state What it adds to the link.
  * @property {Part} [needs]
  */

@@ -2,7 +2,7 @@
 /** @import {Scale} from "../../kit/core/types.js" */
 /** @import {Data, HeatMap} from "./types.js" */
 import { guard, nothing, range, svg } from "../../../vendor/draw.js";
-import { CLASS_COLORS, markPath, points, regionPath } from "../../kit/charts/plane.js";
+import { CLASS_COLORS, pointPath, points, regionPath } from "../../kit/charts/plane.js";
 import { rowsOf } from "./heat.js";
 
 /** The logits of 50, 60, 70, 80, 90 and 97%. */
@@ -45,7 +45,7 @@ function heights(x, y, data, test, radius) {
   for (const [index, [a, b]] of data.inputs.entries()) {
     const height = Math.max(-1, Math.min(1, data.targets[index]));
     if (data.test[index] !== test) continue;
-    paths[Math.round(6 * height) + 6] += markPath(height < 0 ? 0 : 1, x(a), y(b), radius);
+    paths[Math.round(6 * height) + 6] += pointPath(height < 0 ? 0 : 1, x(a), y(b), radius);
   }
   return paths.map((d, at) => {
     const share = 15 + (85 * Math.abs(at - 6)) / 6;

@@ -6,7 +6,7 @@ import { guard, html, nothing, range, scaleLinear, svg } from "../../../vendor/d
 import { ARROWS } from "../../kit/access/keyboard.js";
 import { announce } from "../../kit/access/speech.js";
 import { clipped, leftMargin, panel, pointerIn, xAxis, yAxis } from "../../kit/charts/chart.js";
-import { CLASS_COLORS, markPath } from "../../kit/charts/plane.js";
+import { CLASS_COLORS, pointPath } from "../../kit/charts/plane.js";
 import { placeName } from "../../kit/charts/probe.js";
 import { clamp } from "../../kit/controls/drag.js";
 import { number, percent } from "../../kit/core/format.js";
@@ -23,7 +23,7 @@ const STROKE_GAP = 11;
 /** @param {number} label */
 export const swatch = (label) =>
   html`<svg class="swatch" viewBox="0 0 12 12" width="12" height="12" aria-hidden="true"><path
-    fill=${CLASS_COLORS[label]} d=${markPath(label, 6, 6.3, 4.4)} /></svg>`;
+    fill=${CLASS_COLORS[label]} d=${pointPath(label, 6, 6.3, 4.4)} /></svg>`;
 
 /** @type {(app: Playground, x: Scale, y: Scale) => {title: string, note: string, map: unknown}} */
 function subject(app, x, y) {

@@ -19,7 +19,7 @@ export const panel = (width, height, label, content) =>
     role="group" aria-label=${label}>${content}</svg>`;
 
 /**
- * Marks that act as a button, which is on or off.
+ * SVG shapes that act as a button, which is on or off.
  * @type {(label: string, isOn: boolean, act: () => void, content: unknown) => unknown}
  */
 export const pressable = (label, isOn, act, content) =>
@@ -75,7 +75,7 @@ export function yAxis(x, y, label, { grid = true, ...options } = {}) {
 }
 
 /**
- * Marks cut off at the edges of the plot.
+ * SVG shapes, cut off at the edges of the plot.
  * @type {(x: Scale, y: Scale, content: unknown) => unknown}
  */
 export function clipped(x, y, content) {

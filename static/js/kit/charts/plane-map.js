@@ -1,4 +1,4 @@
-// A square map of a two-class network's opinion, with the test points on it.
+// A square map of a two-class network's probabilities, with the test points on it.
 /** @import {PlanePoints, ProbabilityMap} from "../../../types/api.js" */
 /** @import {Scale, Scene} from "../core/types.js" */
 import { nothing, scaleLinear, svg } from "../../../vendor/draw.js";
@@ -45,7 +45,7 @@ export function planeAxes(x, y) {
 }
 
 /**
- * It needs 22 px to the left and 20 below. The points are `scene.result.points`.
+ * The map with its axes, which need 22 px to the left and 20 below. The points are `scene.result.points`.
  * @type {(scene: Scene<{points: PlanePoints}>, grid: ProbabilityMap, left: number, top: number, side: number,
  *   beneathPoints?: (x: Scale, y: Scale) => unknown) => unknown}
  */
@@ -53,7 +53,7 @@ export function planeMap(scene, grid, left, top, side, beneathPoints) {
   const x = scaleLinear([-6, 6], [left, left + side]);
   const y = scaleLinear([-6, 6], [top + side, top]);
   const { inputs, labels, test } = scene.result.points;
-  // A network with no opinion anywhere has no boundary, only rounding error.
+  // A network that says 50% everywhere has no boundary, only rounding error.
   const isBlank = grid.probability.flat().every((p) => Math.abs(p - 0.5) < 0.003);
   return svg`${clipped(
     x,

@@ -38,14 +38,14 @@ const SHAPES = [
   ],
 ];
 
-/** @type {(label: number, px: number, py: number, radius: number) => string} */
-export const markPath = (label, px, py, radius) =>
+/** The `d` of one point, in its class's shape. @type {(label: number, px: number, py: number, radius: number) => string} */
+export const pointPath = (label, px, py, radius) =>
   `M${SHAPES[label].map(([dx, dy]) => `${(px + dx * radius).toFixed(1)} ${(py + dy * radius).toFixed(1)}`).join("L")}Z`;
 
-/** The marks of the two classes, for a legend. */
+/** A point of each of the two classes, for a legend. */
 export const classKey = html`<svg width="22" height="10" aria-hidden="true">${[1, 0].map(
   (label) =>
-    svg`<path fill=${CLASS_COLORS[label]} d=${markPath(label, 16 - 11 * label, 5.5, 4)} />`,
+    svg`<path fill=${CLASS_COLORS[label]} d=${pointPath(label, 16 - 11 * label, 5.5, 4)} />`,
 )}</svg>`;
 
 /**
@@ -55,11 +55,11 @@ export const classKey = html`<svg width="22" height="10" aria-hidden="true">${[1
  */
 export function points(x, y, inputs, labels, { radius = 3, only = () => true, hollow } = {}) {
   return CLASS_COLORS.map((color, label) => {
-    const marks = inputs.map(([a, b], index) =>
-      labels[index] === label && only(index) ? markPath(label, x(a), y(b), radius) : "",
+    const paths = inputs.map(([a, b], index) =>
+      labels[index] === label && only(index) ? pointPath(label, x(a), y(b), radius) : "",
     );
     return svg`<path class=${hollow ? "points hollow" : "points"} style="color: ${color}"
-      d=${marks.join("")} />`;
+      d=${paths.join("")} />`;
   });
 }
 

@@ -1,4 +1,4 @@
-// An unseen sheet over a plot, which follows the pointer, a tap or the arrow keys.
+// An invisible layer over a plot, which follows the pointer, a tap or the arrow keys.
 /** @import {Scale, Scene} from "../core/types.js" */
 import { nothing, svg } from "../../../vendor/draw.js";
 import { ARROWS } from "../access/keyboard.js";

@@ -1,4 +1,4 @@
-// Where an axis has its ticks, how they are written, and how much room their labels take.
+// Where an axis has its ticks, how they are written, and how much space their labels take.
 /** @import {Scale} from "../core/types.js" */
 import { tenToThe } from "../core/format.js";
 
@@ -33,7 +33,7 @@ function lastDigit(values, largest) {
  * Writes each of these ticks exactly, and all with the same digits and the same unit.
  * @type {(ticks: number[]) => (value: number) => string}
  */
-export function tickFormat(ticks) {
+function tickFormat(ticks) {
   const largest = Math.max(0, ...ticks.map(Math.abs)) || 1;
   const [first, last] = [Math.floor(Math.log10(largest)), lastDigit(ticks, largest)];
   /** @type {(size: number, unit: number) => string} */

@@ -6,7 +6,7 @@ import { update } from "../sharing/panels.js";
 import { download } from "../sharing/share.js";
 
 /**
- * It is off unless the result is that of the current settings, so that nothing of an earlier run
+ * The button is off unless the result is that of the current settings, so that nothing of an earlier run
  * can be taken for this one's.
  * @type {(figure: Figure, offer: Offer) => unknown}
  */

@@ -1,4 +1,4 @@
-// Marks that can be moved, by mouse, touch or arrow keys.
+// Handles in a chart, which can be moved, by mouse, touch or arrow keys.
 /** @import {Scale} from "../core/types.js" */
 
 import { nothing, svg } from "../../../vendor/draw.js";

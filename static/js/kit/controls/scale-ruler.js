@@ -6,7 +6,7 @@ import { clamp, handle, snap } from "./drag.js";
 
 const [LEAST, MOST, STEP] = [-2.2, 0.4, 0.05]; // powers of ten
 /** @type {Init["scheme"][]} */
-const MARKED = ["xavier", "he"];
+const NAMED_SCHEMES = ["xavier", "he"];
 export const RULER_HEIGHT = 56;
 
 /**
@@ -38,10 +38,10 @@ export function scaleRuler({ label, span, top, init, units, choose, color }) {
   const level = top + 26;
   const at = placeOf(init, units);
   /** @param {Init["scheme"]} scheme */
-  const mark = (scheme) => placeOf({ ...init, scheme }, units);
+  const placeOfScheme = (scheme) => placeOf({ ...init, scheme }, units);
   /** @param {number} to */
   const move = (to) => {
-    const scheme = MARKED.find((each) => snap(mark(each), STEP) === to);
+    const scheme = NAMED_SCHEMES.find((each) => snap(placeOfScheme(each), STEP) === to);
     choose(scheme ? { scheme } : { scheme: "normal", std: Number((10 ** to).toPrecision(2)) });
   };
   return svg`<g class="axis">
@@ -50,12 +50,12 @@ export function scaleRuler({ label, span, top, init, units, choose, color }) {
         (power) => svg`<path d="M${x(power)} ${level}v8" />
           <text x=${x(power)} y=${level + 24} text-anchor="middle">${number(10 ** power)}</text>`,
       )}
-      ${MARKED.map(
+      ${NAMED_SCHEMES.map(
         (
           scheme,
           side,
-        ) => svg`<path d="M${x(mark(scheme))} ${level}v-13" style="stroke: var(--soft)" />
-          <text x=${x(mark(scheme)) + (side ? -1 : 1)} y=${level - 17}
+        ) => svg`<path d="M${x(placeOfScheme(scheme))} ${level}v-13" style="stroke: var(--soft)" />
+          <text x=${x(placeOfScheme(scheme)) + (side ? -1 : 1)} y=${level - 17}
             text-anchor=${side ? "start" : "end"}>${nameOf(scheme)}</text>`,
       )}
     </g>

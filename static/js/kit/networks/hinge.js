@@ -22,7 +22,7 @@ const TINTS = /** @type {Record<string, string>} */ ({
 export const colorOf = (key) => `var(--${TINTS[key] ?? "ink"})`;
 
 /**
- * TeX for a symbol, or for its value, in its color and tied to its marks.
+ * TeX for a symbol, or for its value, in its color and tied to the shapes that stand for it.
  * @type {(key: string, text?: string) => string}
  */
 export const symbol = (key, text = key) => `\\sym{${key}}{\\tint{${TINTS[key] ?? "ink"}}{${text}}}`;

@@ -22,16 +22,16 @@ const FADED = 0.16;
 
 /**
  * The center of every node, as `places[layer][unit]`. Layer 0 is the inputs.
- * @param {number[]} widths
+ * @param {number[]} layerSizes
  * @param {{left: number, right: number, top: number, bottom: number}} box For the centers.
- * @param {number} [spacing] The most room between two nodes of a layer.
+ * @param {number} [spacing] The greatest distance between two nodes of a layer.
  * @returns {Place[][]}
  */
-export function layout(widths, { left, right, top, bottom }, spacing = 72) {
-  return widths.map((units, layer) => {
+export function layout(layerSizes, { left, right, top, bottom }, spacing = 72) {
+  return layerSizes.map((units, layer) => {
     const gap = Math.min(spacing, (bottom - top) / Math.max(1, units - 1));
     return range(units).map((unit) => ({
-      x: left + ((right - left) * layer) / Math.max(1, widths.length - 1),
+      x: left + ((right - left) * layer) / Math.max(1, layerSizes.length - 1),
       y: (top + bottom) / 2 + gap * (unit - (units - 1) / 2),
     }));
   });

@@ -55,7 +55,7 @@ export function card(scene, count, key, [x, y], [width, height]) {
   const step = STEPS[count - 1];
   const hasValue = GIVEN.includes(key) || isFound(count, "forward", key);
   const [left, top, foot] = [-width / 2, -height / 2, footOf(scene, count, key, width)];
-  // A low box has room for its role or its slope, and not both.
+  // A low box shows its role or its slope, since both do not fit.
   const isLow = height < 70;
   const level = isLow ? top + 17 : foot ? -1 : 7;
   const role = hasValue ? ROLES[key] : `${ROLES[key]} ${key}`;

@@ -1,10 +1,10 @@
-// The computational graph: values flow along the arrows, and slopes flow back as ribbons.
+// The computational graph: values flow along the arrows, and slopes flow back along wider ones.
 /** @import {Scene} from "../backprop.js" */
 import { range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { NARROW, panel } from "../../../kit/charts/chart.js";
 import { plain, signed, tidy } from "../../../kit/networks/hinge.js";
 import { card } from "./card.js";
-import { ribbon, route, STRIPES } from "./ribbon.js";
+import { gradientArrow, route, STRIPES } from "./gradient-arrow.js";
 import { fieldOf, isFound, STEPS } from "./steps.js";
 
 /** Each node's place: how far along the flow, and on which side of it. @type {Record<string, number[]>} */
@@ -15,10 +15,10 @@ const PLACES = {
 const LINKS = STEPS.filter(({ pass }) => pass === "forward").flatMap(({ from, finds }) =>
   from.map((key) => [key, finds[0]]),
 );
-/** A slope of this size gets the widest ribbon, unless there is a larger one. */
+/** A slope of this size gets the widest arrow, unless there is a larger one. */
 const LARGE_SLOPE = 24;
 
-/** The graph runs left to right, or downward where there is no room. @param {number} width */
+/** The graph runs left to right, or downward in a narrow figure. @param {number} width */
 function layoutFor(width) {
   const isUpright = width < NARROW;
   const size = isUpright ? [80, 56] : [width < 900 ? 88 : 104, 76];
@@ -44,7 +44,7 @@ function layoutFor(width) {
     }
     const [start, end] = [a + long / 2, toA - long / 2];
     if (from + to !== "ws") return [pixels(start, b), pixels(end, b)];
-    // The way from w to the penalty swings out around v.
+    // The link from w to the penalty swings out around v.
     const [lane, bend] = [broad / 4, Math.min(120, (end - start) / 4)];
     return range(0, 1.001, 0.01).map((share) => {
       const out = Math.min(1, (Math.min(share, 1 - share) * (end - start)) / bend);
@@ -87,7 +87,7 @@ export function graph(scene, count, width) {
     .map(Math.abs);
   const thickness = widest / Math.max(LARGE_SLOPE, ...sizes);
 
-  /** They are drawn last, over the boxes. @type {unknown[]} */
+  /** The links' factors are drawn last, over the boxes. @type {unknown[]} */
   const factors = [];
   const drawn = LINKS.map(([from, to]) => {
     const link = links.find((each) => each.source === fieldOf(from) && each.target === fieldOf(to));
@@ -97,12 +97,12 @@ export function graph(scene, count, width) {
     const way = route(points(from, to).reverse());
     const [before, after] = [gradients[fieldOf(to)], link.share].map(tidy);
     const clearance = (thickness * Math.max(Math.abs(before), Math.abs(after))) / 2;
-    // The ways to the penalty run down an upright picture's edge, and are labeled on the inside.
+    // The links to the penalty run down an upright picture's edge, and are labeled on the inside.
     const at = from + to === "ws" ? 0.75 : 0.5;
     factors.push(factor(way, at, clearance, link.slope, isUpright && to === "s"));
     return svg`<g class="link" ?data-active=${step?.pass === "backward" && step.finds.includes(from)}>
       <title>From ${to} back to ${from}: ${signed(before)} × ${plain(link.slope, 3)} = ${signed(after)}</title>
-      ${ribbon(way, thickness * before, thickness * after)}</g>`;
+      ${gradientArrow(way, thickness * before, thickness * after)}</g>`;
   });
   const cards = Object.keys(PLACES).map((key) => card(scene, count, key, place(key), size));
   return panel(width, height, "The computational graph", svg`${STRIPES}${drawn}${cards}${factors}`);

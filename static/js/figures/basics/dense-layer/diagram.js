@@ -12,11 +12,11 @@ import { chosen, letters, picker } from "./shared.js";
 const ROW_HEIGHT = 68;
 
 /**
- * Change the hidden widths, keeping each edit that still has a place.
+ * Change the sizes of the hidden layers, keeping each edit that still has a place.
  * @type {(scene: Scene, hidden: number[]) => void}
  */
 function reshape({ shown, result, set }, hidden) {
-  const widths = [shown.input.length, ...hidden, 1];
+  const layerSizes = [shown.input.length, ...hidden, 1];
   const last = result.layers.length - 1;
   const edits = /** @type {Edit[]} */ (shown.edits)
     .filter(([layer]) => layer === last || layer < hidden.length)
@@ -24,7 +24,8 @@ function reshape({ shown, result, set }, hidden) {
       ([layer, ...rest]) => /** @type {Edit} */ ([layer === last ? hidden.length : layer, ...rest]),
     )
     .filter(
-      ([at, row, column]) => row < widths[at + 1] && (column === "bias" || column < widths[at]),
+      ([at, row, column]) =>
+        row < layerSizes[at + 1] && (column === "bias" || column < layerSizes[at]),
     );
   set({ hidden, edits });
 }
@@ -40,11 +41,15 @@ const stepper = (what, value, least, most, set) =>
 /** @type {(scene: Scene, width: number) => unknown} */
 export function diagram(scene, width) {
   const { result, shown } = scene;
-  const { layers, widths } = result;
+  const { layers, widths: layerSizes } = result;
   const [chosenLayer, chosenRow] = chosen(scene);
-  const height = 44 + ROW_HEIGHT * Math.max(3, ...widths);
-  const radius = width / widths.length < 80 ? 17 : 21;
-  const places = layout(widths, { left: 26, right: width - 26, top: 54, bottom: height - 48 }, 84);
+  const height = 44 + ROW_HEIGHT * Math.max(3, ...layerSizes);
+  const radius = width / layerSizes.length < 80 ? 17 : 21;
+  const places = layout(
+    layerSizes,
+    { left: 26, right: width - 26, top: 54, bottom: height - 48 },
+    84,
+  );
   const values = [shown.input, ...layers.map((layer) => layer.activations)];
   const largest = Math.max(1, ...values.flat().map(Math.abs));
   const drawing = networkDiagram(

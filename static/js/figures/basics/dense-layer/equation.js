@@ -26,10 +26,10 @@ export function equation(scene, index) {
   const heightOf = (row, of) => middle + CELL.height * (row - (of - 1) / 2);
 
   let left = 2;
-  /** @type {(text: string, room: number) => unknown} */
-  const sign = (text, room) => {
-    left += room;
-    return svg`<text class="sign" x=${left - room / 2} y=${middle} dy="0.35em">${text}</text>`;
+  /** @type {(text: string, space: number) => unknown} */
+  const sign = (text, space) => {
+    left += space;
+    return svg`<text class="sign" x=${left - space / 2} y=${middle} dy="0.35em">${text}</text>`;
   };
   /** @type {(name: string, cells: number[][], cell: (value: number, at: Place, row: number, column: number) => unknown) => unknown} */
   const block = (name, cells, cell) => {

@@ -39,7 +39,7 @@ export function historyPanel(scene, width, height) {
   const now = result.epochs_run;
   const isLate = x(now) > width - 150;
   const levels = sets.map((set) => y(Math.max(set.history[now], floor)));
-  // Names go above the way ahead. With no room there, they go either side of the way behind.
+  // Labels go above the epochs still to come, or else on either side of the lines drawn so far.
   const heights = spread(
     levels.map((level) => level + (isLate && level > Math.min(...levels) ? 22 : -14)),
     44,

@@ -1,7 +1,7 @@
 // The points, the network's bent line, and each miss between them.
 /** @import {ScoredPoints} from "../../../../types/api.js" */
 /** @import {Scene} from "../fitting.js" */
-import { nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
+import { minIndex, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
   clipped,
   linePath,
@@ -11,7 +11,7 @@ import {
   xAxis,
   yAxis,
 } from "../../../kit/charts/chart.js";
-import { markPath } from "../../../kit/charts/plane.js";
+import { pointPath } from "../../../kit/charts/plane.js";
 import { clamp } from "../../../kit/controls/drag.js";
 import { count } from "../../../kit/core/format.js";
 import { colorOf, graphOf, hingeHandles, plain } from "../../../kit/networks/hinge.js";
@@ -24,8 +24,8 @@ export function pointsPanel(scene, width, height) {
   const y = scaleLinear([-2.5, 5.8], [height - 46, 34]);
   /** @param {number} value */
   const py = (value) => y(clamp(value, -50, 50));
-  /** @type {(set: ScoredPoints, mark: (px: number, index: number) => string) => string} */
-  const each = (set, mark) => set.x.map((at, i) => mark(x(at), i)).join("");
+  /** @type {(set: ScoredPoints, pathAt: (px: number, index: number) => string) => string} */
+  const each = (set, pathAt) => set.x.map((at, i) => pathAt(x(at), i)).join("");
   const { train, test } = result;
   const scored = state.test ? test : train;
   const curve = result.curve;
@@ -44,9 +44,9 @@ export function pointsPanel(scene, width, height) {
             d=${each(scored, (px, i) => `M${px} ${py(scored.targets[i])}V${py(scored.outputs[i])}`)} />
           <path class="line bold" stroke=${colorOf("v")} d=${linePath(x, y, xs, xs.map(graphOf(curve)))} />
           <path class="points hollow" style="color: ${TEST}"
-            d=${state.test ? each(test, (px, i) => markPath(3, px, py(test.targets[i]), 3.2)) : ""} />
+            d=${state.test ? each(test, (px, i) => pointPath(3, px, py(test.targets[i]), 3.2)) : ""} />
           <path class="points" style="color: ${TRAIN}"
-            d=${each(train, (px, i) => markPath(1, px, py(train.targets[i]), 4.2))} />`,
+            d=${each(train, (px, i) => pointPath(1, px, py(train.targets[i]), 4.2))} />`,
       )}
       <text class="direct" x=${x(-2)} y=${y(5.3)} fill=${TRAIN}>${count(train.x.length, "training point")}</text>
       ${
@@ -75,6 +75,6 @@ export function pointsPanel(scene, width, height) {
  */
 function nearest({ x, targets, outputs }, [atX, atY]) {
   const distances = x.map((at, i) => Math.hypot(4 * (at - atX), targets[i] - atY));
-  const i = distances.indexOf(Math.min(...distances));
+  const i = minIndex(distances);
   return distances[i] < 0.5 && { x: x[i], target: targets[i], output: outputs[i] };
 }

@@ -7,8 +7,8 @@ import { colorOf, plain } from "../../../kit/networks/hinge.js";
 import { between, edge, node, variable } from "../../../kit/networks/network-diagram.js";
 
 /** @param {Scene} scene */
-export function diagram({ result, shown, state, set, reached, width: room }) {
-  const width = Math.min(room, 760);
+export function diagram({ result, shown, state, set, reached, width: available }) {
+  const width = Math.min(available, 760);
   const isNarrow = width < 520;
   const [radius, middle] = [isNarrow ? 19 : 25, 86];
   const along = scaleLinear([0, 1], isNarrow ? [21, width - 21] : [44, width - 44]);

@@ -50,7 +50,7 @@ const rail = (left, y, value, color = "var(--positive)") =>
     <text class="direct" x=${left} y=${y(-REACH) + 26} text-anchor="middle" fill=${color}
       >${plain(value, 2)}</text>`;
 
-/** The `d` of the way from a height on the ruler to a height in the answer. @type {(from: number, to: number, end?: number) => string} */
+/** The `d` of a line from a height on the ruler to a height in the answer. @type {(from: number, to: number, end?: number) => string} */
 const thread = (from, to, end = ANSWER - 4) =>
   `M${RULER} ${from}C${(RULER + end) / 2} ${from} ${(RULER + end) / 2} ${to} ${end} ${to}`;
 
@@ -60,7 +60,7 @@ const thread = (from, to, end = ANSWER - 4) =>
  */
 function hundred(y, title, outcomes, shares) {
   const side = y(-REACH) - TOP;
-  const hasRoom = side >= 62 * outcomes.length;
+  const namesFit = side >= 62 * outcomes.length;
   let total = 0;
   const groups = outcomes.map((outcome, index) => {
     const from = Math.round(100 * total);
@@ -76,7 +76,7 @@ function hundred(y, title, outcomes, shares) {
       ({ name, color }, index) => svg`<text class="share" fill=${color} y="38"
         x=${ANSWER + (side * index) / (outcomes.length - 1)}
         text-anchor=${index ? (index === outcomes.length - 1 ? "end" : "middle") : "start"}
-        >${hasRoom ? name : ""} ${chance(shares[index], 0)}</text>`,
+        >${namesFit ? name : ""} ${chance(shares[index], 0)}</text>`,
     )}
     <g transform="translate(${ANSWER} ${TOP}) scale(${side / 240})">${groups}</g>`;
 }
@@ -90,7 +90,7 @@ export function thermometer({ shown, set }, y) {
   const cells = range(degree, miss - 0.5, degree).map(
     (at) => `M${left + at} ${top}v${miss}M${left} ${top + at}h${miss}`,
   );
-  /** Beyond the square's top or bottom edge. @type {(level: number, isUpper: boolean) => number} */
+  /** The height of a label just outside the square's top or bottom edge. @type {(level: number, isUpper: boolean) => number} */
   const outside = (level, isUpper) => level + (isUpper ? -7 : 17);
   return svg`${axis(y, "Raw z")} <text class="axis-label" x=${tube - 10} y="14">The temperature, in °C</text>
     <path class="threads" d=${TICKS.map((tick) => thread(y(tick), y(tick), tube)).join("")} />

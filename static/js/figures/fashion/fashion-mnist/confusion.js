@@ -2,7 +2,7 @@
 /** @import {Guess} from "../../../../types/api.js" */
 /** @import {Scene} from "../fashion-mnist.js" */
 
-import { html, nothing, svg } from "../../../../vendor/draw.js";
+import { html, nothing, sum, svg } from "../../../../vendor/draw.js";
 import { ARROWS } from "../../../kit/access/keyboard.js";
 import { panel } from "../../../kit/charts/chart.js";
 import { CLASSES, picture } from "../../../kit/charts/images.js";
@@ -36,7 +36,7 @@ export function matrix(scene, width) {
   /** @type {(row: number, column: number) => unknown} */
   const cell = (row, column) => {
     const images = counts[row][column];
-    const share = images / counts[row].reduce((sum, each) => sum + each);
+    const share = images / sum(counts[row]);
     const isChosen = chosen?.[0] === row && chosen[1] === column;
     const label = `${CLASSES[row]} called ${CLASSES[column]}: ${count(images, "image")}`;
     // Mistakes are rarer than successes, so their shade deepens faster.

@@ -4,7 +4,7 @@
 /** @import {Forecasts} from "../calibration.js" */
 import { guard, nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { panel, probe, yAxis } from "../../../kit/charts/chart.js";
-import { markPath, signColor } from "../../../kit/charts/plane.js";
+import { pointPath, signColor } from "../../../kit/charts/plane.js";
 import { clamp, handle } from "../../../kit/controls/drag.js";
 import { percent } from "../../../kit/core/format.js";
 import { fixed } from "../shared/common.js";
@@ -12,16 +12,16 @@ import { fixed } from "../shared/common.js";
 const [ACROSS, FIRMS] = [4, 100];
 const SLOPE_STEP = 0.05;
 
-/** The risers fill a column from the bottom.
+/** The firms that rose fill a column from the bottom.
  * @type {(rose: number, left: number, wide: number, bottom: number, top: number) => unknown} */
 function hundred(rose, left, wide, bottom, top) {
   const [across, up] = [wide / ACROSS, ((bottom - top) * ACROSS) / FIRMS];
   /** @type {(label: number, firms: number[]) => string} */
-  const marks = (label, firms) =>
+  const firmsPath = (label, firms) =>
     firms
       .map((firm) => {
         const [column, row] = [(firm % ACROSS) + 0.5, Math.floor(firm / ACROSS) + 0.5];
-        return markPath(
+        return pointPath(
           label,
           left + column * across,
           bottom - row * up,
@@ -29,8 +29,8 @@ function hundred(rose, left, wide, bottom, top) {
         );
       })
       .join("");
-  return svg`<path fill=${signColor(1)} d=${marks(1, range(rose))} />
-    <path class="fell" fill=${signColor(-1)} d=${marks(0, range(rose, FIRMS))} />`;
+  return svg`<path fill=${signColor(1)} d=${firmsPath(1, range(rose))} />
+    <path class="fell" fill=${signColor(-1)} d=${firmsPath(0, range(rose, FIRMS))} />`;
 }
 
 /** @type {(scene: Scene, snapshot: CalibrationAtEpoch, now: Forecasts, width: number, height: number) => unknown} */

@@ -1,4 +1,4 @@
-// What the figures of the evidence chapter share.
+// What the figures of the chapter on forecasting share.
 /** @import {Scale} from "../../../kit/core/types.js" */
 import { scaleLinear, svg } from "../../../../vendor/draw.js";
 import { number } from "../../../kit/core/format.js";
@@ -25,9 +25,6 @@ export function fixed(value, decimals = 2) {
 
 /** @type {(share: number, decimals?: number) => string} */
 export const share = (share, decimals = 2) => `${fixed(100 * share, decimals)}%`;
-
-/** @param {number[]} values */
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /**
  * A scale that holds all of `values`, and zero.

@@ -1,7 +1,7 @@
 // Lines over a few steps, such as widths or epochs, of which the reader picks one.
 /** @import {Scale} from "../../../kit/core/types.js" */
 /** @import {Probed} from "../../../kit/charts/probe.js" */
-import { nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
+import { minIndex, nothing, range, scaleLinear, svg } from "../../../../vendor/draw.js";
 import {
   leftMargin,
   linePath,
@@ -20,10 +20,9 @@ import { number } from "../../../kit/core/format.js";
  * @type {(values: number[], wanted: number) => number}
  */
 export function nearest(values, wanted) {
-  const gaps = values.map((value) =>
+  return minIndex(values, (value) =>
     Math.abs(Math.log((value || 0.5) / (wanted > 0 ? wanted : 1))),
   );
-  return gaps.indexOf(Math.min(...gaps));
 }
 
 /**
@@ -45,13 +44,13 @@ export function nearest(values, wanted) {
 export function stepChart(scene, { width, height, steps, chosen, choose, series, ...look }) {
   const { labels } = look;
   const last = steps.length - 1;
-  const room = 14 + 7.2 * Math.max(...series.map(({ name }) => name.length));
+  const namesWidth = 14 + 7.2 * Math.max(...series.map(({ name }) => name.length));
   const y = look.scale([height - 44, labels.handle ? 50 : 34]);
   const axis = { ticks: y.ticks(4), isShare: look.isShare };
   const left = leftMargin(y, 46, axis);
-  const x = scaleLinear([0, Math.max(1, last)], [left, width - room]);
+  const x = scaleLinear([0, Math.max(1, last)], [left, width - namesWidth]);
   const places = range(steps.length);
-  const every = Math.ceil((28 * last) / (width - left - room)) || 1;
+  const every = Math.ceil((28 * last) / (width - left - namesWidth)) || 1;
   const ticks = places.filter((place) => (last - place) % every === 0);
   /** @param {number} at */
   const placeOf = (at) => clamp(Math.round(at), 0, last);

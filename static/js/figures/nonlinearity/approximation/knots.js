@@ -1,7 +1,7 @@
 // The knots of the network that is set by hand: dragging, adding and removing them.
 /** @import {Scale} from "../../../kit/core/types.js" */
 /** @import {Scene} from "../approximation.js" */
-import { html, range } from "../../../../vendor/draw.js";
+import { html, minIndex, range } from "../../../../vendor/draw.js";
 import { clamp, handle, snap } from "../../../kit/controls/drag.js";
 import { heightOf } from "./pen.js";
 
@@ -15,8 +15,8 @@ export function knotHandles({ state, set }, x, y) {
     const [before, after] = [knots[index - 1], knots[index + 1]];
     /** @type {(toX: number, toY: number) => void} */
     const move = (toX, toY) => {
-      const hasRoom = before && after && after[0] - before[0] > 2 * STEP;
-      const along = hasRoom ? snap(clamp(toX, before[0] + STEP, after[0] - STEP), 1e-3) : at[0];
+      const canSlide = before && after && after[0] - before[0] > 2 * STEP;
+      const along = canSlide ? snap(clamp(toX, before[0] + STEP, after[0] - STEP), 1e-3) : at[0];
       set({ knots: Object.assign([...knots], { [index]: [along, toY] }) });
     };
     return handle({
@@ -46,7 +46,7 @@ export function knotButtons({ state, instant, set }) {
     set({ knots: [...knots.slice(0, widest + 1), middle, ...knots.slice(widest + 1)] });
   };
   const remove = () => {
-    const crowded = Math.max(1, spans.indexOf(Math.min(...spans)));
+    const crowded = Math.max(1, minIndex(spans));
     set({ knots: knots.filter((_, index) => index !== crowded) });
   };
   const pin = () => {

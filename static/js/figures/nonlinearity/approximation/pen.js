@@ -17,7 +17,7 @@ export const PEN_PLACES = range(STEPS + 1).map((step) => (2 * step) / STEPS - 1)
 export const heightOf = ({ x, y }) => scaleLinear(x, y);
 
 /**
- * A sheet over the plot. The stroke so far is in `local.stroke`, and is sent when the pen lifts.
+ * An invisible layer over the plot, to draw on. The stroke so far is in `local.stroke`, and is sent when the pen lifts.
  * @type {(scene: Scene, x: Scale, y: Scale) => unknown}
  */
 export function pen({ instant, state, local, redraw, set }, x, y) {
@@ -49,7 +49,7 @@ export function pen({ instant, state, local, redraw, set }, x, y) {
     local.stroke = undefined;
     set({ drawn });
   };
-  // Where the keyboard's nib is.
+  // The arrow keys draw from this point.
   const nib = local.keyNib ?? STEPS / 2;
   const heights =
     state.drawn?.length === PEN_PLACES.length

@@ -12,8 +12,8 @@ const [ROW, SPACING, INSET, MOST_UNITS] = [19, 24, 10, 6];
 const CENTER = 112;
 const MATRIX_TOP = 212;
 
-/** @type {(layer: LayerSpec, middle: number, top: number, cell: number, mark: string) => unknown} */
-function matrix({ weights, bias }, middle, top, cell, mark) {
+/** @type {(layer: LayerSpec, middle: number, top: number, cell: number, suffix: string) => unknown} */
+function matrix({ weights, bias }, middle, top, cell, suffix) {
   const columns = weights[0].length;
   const left = middle - (cell * (columns + 1) + 5) / 2;
   /** @type {(value: number, x: number, row: number) => unknown} */
@@ -27,10 +27,10 @@ function matrix({ weights, bias }, middle, top, cell, mark) {
             font-size=${cell < 30 ? 9.5 : 11.5}>${number(snap(value, 1e-3), 4)}</text>`
       }</g>`;
   const biasLeft = left + cell * columns + 5;
-  return svg`<text class="symbol" data-symbol="W${mark}" x=${left + (cell * columns) / 2}
-      y=${top - 7} text-anchor="middle">W${mark}</text>
+  return svg`<text class="symbol" data-symbol="W${suffix}" x=${left + (cell * columns) / 2}
+      y=${top - 7} text-anchor="middle">W${suffix}</text>
     <text class="symbol" x=${biasLeft + cell / 2} y=${top - 7} text-anchor="middle"
-      >b${mark}</text>
+      >b${suffix}</text>
     ${weights.map((values, row) => [
       values.map((value, column) => entry(value, left + cell * column, row)),
       entry(bias[row], biasLeft, row),
@@ -61,16 +61,16 @@ function widthHandle({ state, instant, set }, layer, at) {
 export function layersPanel(scene, key, width, rows) {
   const layers = scene.instant.result[key].layers;
   const isStack = key === "network";
-  const widths = [2, ...layers.map(({ bias }) => bias.length)];
-  // Each layer takes room in proportion to its columns.
+  const layerSizes = [2, ...layers.map(({ bias }) => bias.length)];
+  // Each layer takes space in proportion to its columns.
   const edges = [0];
-  for (const inputs of widths.slice(0, -1)) edges.push(edges[edges.length - 1] + inputs + 1.6);
+  for (const inputs of layerSizes.slice(0, -1)) edges.push(edges[edges.length - 1] + inputs + 1.6);
   const x = scaleLinear([0, edges[layers.length]], [INSET, width - INSET]);
   const cell = Math.min(isStack ? 38 : 56, x(1) - x(0));
   const isBelow = !isStack && scene.width < NARROW;
   const [center, top] = isBelow ? [52, 104] : [CENTER, MATRIX_TOP + (rows < MOST_UNITS ? 0 : ROW)];
   const box = { left: 0, right: 0, top: 0, bottom: 2 * center };
-  const places = layout(widths, box, SPACING).map((column, layer) =>
+  const places = layout(layerSizes, box, SPACING).map((column, layer) =>
     column.map(({ y }) => ({ x: x(edges[layer]), y })),
   );
   const product = scene.instant.shown.hidden.map((_, layer) => `W${subscript(layer + 2)}`);

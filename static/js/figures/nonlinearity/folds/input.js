@@ -76,7 +76,7 @@ export function inputPanel(scene, width) {
   const described = (region) => {
     const [a, b] = middleOf(region.corners);
     const lines = reading(region).map((text) => ({ text }));
-    // Above the dot, unless the card would reach down over it.
+    // The read-out goes above the dot, unless it would reach down over it.
     const foot = y(b) < 30 + 17 * lines.length ? y(b) + 30 + 17 * lines.length : y(b) - 4;
     return svg`${dot([x(a), y(b)])}${readout(x(a), foot, width, lines)}`;
   };

@@ -1,6 +1,6 @@
 // A linear region, which has the same color and lights up together in every picture.
 /** @import {Scene} from "../folds.js" */
-import { svg } from "../../../../vendor/draw.js";
+import { sum, svg } from "../../../../vendor/draw.js";
 
 /** @typedef {{corners: number[][], pattern: string, folded: number[][], outputs: number[]}} Region */
 
@@ -17,10 +17,9 @@ export const CORNERS = /** @type {const} */ ([
 export const trace = (places) =>
   `M${places.map(([a, b]) => `${a.toFixed(1)} ${b.toFixed(1)}`).join("L")}`;
 
-/** From 0 to 1, and far apart for patterns that differ in one unit. @param {string} pattern */
+/** A number from 0 to 1 for a pattern of active units. Similar patterns get distant numbers. @param {string} pattern */
 const scatter = (pattern) =>
-  [...pattern].reduce((sum, on, unit) => sum + Number(on) * (0.2 + 0.6 * ((unit * 0.618) % 1)), 0) %
-  1;
+  sum(pattern, (on, unit) => Number(on) * (0.2 + 0.6 * ((unit * 0.618) % 1))) % 1;
 
 /**
  * The first layer picks the hue, and later ones the shade.
@@ -51,7 +50,7 @@ export function piece({ local, redraw, shown }, { pattern }, d, shadow = 0) {
 
 /** The average of a region's corners. @param {number[][]} corners */
 export const middleOf = (corners) =>
-  corners[0].map((_, axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length);
+  corners[0].map((_, axis) => sum(corners, (at) => at[axis]) / corners.length);
 
 /** The place in a region that its read-out speaks of. @param {number[]} at */
 export const dot = ([x, y]) => svg`<circle class="dot" cx=${x} cy=${y} r="3.5" />`;

@@ -6,7 +6,7 @@ import { clamp } from "../../../kit/controls/drag.js";
 import { count } from "../../../kit/core/format.js";
 import { CORNERS, dot, middleOf, piece, RADIANS, trace } from "./regions.js";
 
-/** Right, up and toward the reader. @type {(turn: number, tilt: number) => (place: number[]) => number[]} */
+/** A point's coordinates in the view: right, up and toward the reader. @type {(turn: number, tilt: number) => (place: number[]) => number[]} */
 function camera(turn, tilt) {
   const [cos, sin] = [Math.cos(turn * RADIANS), Math.sin(turn * RADIANS)];
   const [flat, upright] = [Math.cos(tilt * RADIANS), Math.sin(tilt * RADIANS)];
@@ -18,7 +18,7 @@ function camera(turn, tilt) {
 
 /** 0 for a polygon that faces the reader, up to 1 for one seen edge on. @param {number[][]} seen */
 function shadowOf(seen) {
-  /** Twice its area, seen along the third axis. @type {(a: number, b: number) => number} */
+  /** Twice a region's area, seen along the third axis. @type {(a: number, b: number) => number} */
   const area = (a, b) =>
     seen.reduce((sum, at, index) => {
       const next = seen[(index + 1) % seen.length];

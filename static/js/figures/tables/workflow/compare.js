@@ -1,6 +1,6 @@
 // Step 4: the models on the same folds.
 /** @import {Scene} from "./shared.js" */
-import { html, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
+import { html, minIndex, nothing, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { linePath, panel, probe, readout, xAxis } from "../../../kit/charts/chart.js";
 import { verdict } from "../../../kit/core/caption.js";
 import { attempts } from "./attempts.js";
@@ -29,7 +29,7 @@ const axisLabel = (metric) =>
 const label = (name, y) =>
   svg`<text class="direct" x="0" y=${y} dy="0.35em" fill=${CONTENDERS[name].color}>${CONTENDERS[name].name}</text>`;
 
-/** A model's scores that do not decide. @type {(result: Scene["result"], name: string) => string} */
+/** A model's scores by the metrics that do not decide the verdict. @type {(result: Scene["result"], name: string) => string} */
 const otherScores = ({ all_scores, judged_by }, name) =>
   Object.entries(all_scores)
     .filter(([metric, scores]) => metric !== judged_by && name in scores)
@@ -74,7 +74,7 @@ function closeUp(scene) {
   const at = scene.local.fold;
   const row = at && Math.max(0, Math.min(names.length - 1, Math.round(at[1])));
   const distances = at ? folds[names[row]].map((v) => Math.abs((v ?? Infinity) - at[0])) : [];
-  const lit = distances.indexOf(Math.min(...distances));
+  const lit = minIndex(distances);
   /** @param {number} fold */
   const having = (fold) => names.filter((name) => (folds[name][fold] ?? null) !== null);
   const threads = folds.linear.map((_, fold) => {

@@ -1,6 +1,14 @@
 // Step 5: the MLP's held-out predictions against the truth, and the columns that it leans on.
 /** @import {Scene} from "./shared.js" */
-import { html, nothing, scaleLinear, scaleLog, svg } from "../../../../vendor/draw.js";
+import {
+  html,
+  minIndex,
+  nothing,
+  scaleLinear,
+  scaleLog,
+  sum,
+  svg,
+} from "../../../../vendor/draw.js";
 import { leftMargin, panel, probe, readout, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { clamp } from "../../../kit/controls/drag.js";
 import { count } from "../../../kit/core/format.js";
@@ -27,8 +35,7 @@ function scatter(scene) {
   let card;
   if (scene.local.point) {
     const [px, py] = [x(scene.local.point[0]), y(scene.local.point[1])];
-    const distances = spots.map(([a, b]) => Math.hypot(a - px, b - py));
-    const i = distances.indexOf(Math.min(...distances));
+    const i = minIndex(spots, ([a, b]) => Math.hypot(a - px, b - py));
     const texts = [
       `Line ${lines[i]}`,
       `actual ${amount(actual[i])}`,
@@ -58,7 +65,7 @@ function confusion({ result }) {
   const classes = result.look.classes;
   const matrix = result.inspection.confusion;
   const rows = matrix.map((counts, row) => {
-    const total = counts.reduce((sum, each) => sum + each) || 1;
+    const total = sum(counts) || 1;
     return html`<tr><th title=${classes[row]}>${cut(classes[row], 14)}</th>${counts.map(
       (rows, column) =>
         html`<td style="--hue: var(--${row === column ? "baseline" : "alarm"}); --share: ${Math.sqrt(rows / total)}"
@@ -114,7 +121,7 @@ export default {
         the truth is ${amount(miss.actual)}. Each dot was predicted by networks that never saw it.`;
     }
     const all = inspection.confusion.flatMap((row, i) => row.filter((_, column) => column !== i));
-    const wrong = all.reduce((sum, n) => sum + n, 0);
+    const wrong = sum(all);
     return `${leans} It gets ${count(wrong, "held-out row")} wrong.`;
   },
 };

@@ -2,7 +2,7 @@
 /** @import {WhatIf, WorkedRow} from "../../../../types/api.js" */
 /** @import {Scene} from "./shared.js" */
 
-import { html, scaleLinear, svg } from "../../../../vendor/draw.js";
+import { html, minIndex, scaleLinear, svg } from "../../../../vendor/draw.js";
 import { leftMargin, linePath, panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { endLabels } from "../../../kit/charts/end-labels.js";
 import { control } from "../../../kit/controls/controls.js";
@@ -19,8 +19,13 @@ function position(scene) {
   if (!curve) return { example };
   const key = `${example.line} ${curve.column}`;
   const wanted = scene.state.dragged?.key === key ? scene.state.dragged.value : curve.value;
-  const distances = curve.values.map((value) => Math.abs(value - wanted));
-  return { example, curve, key, wanted, index: distances.indexOf(Math.min(...distances)) };
+  return {
+    example,
+    curve,
+    key,
+    wanted,
+    index: minIndex(curve.values, (value) => Math.abs(value - wanted)),
+  };
 }
 
 /** @param {Scene} scene */
@@ -33,7 +38,7 @@ function whatIf(scene) {
   const names = Object.keys(MODELS);
   const all = [actual, ...names.flatMap((name) => predictions[name])];
   const [low, high] = [Math.min(...all), Math.max(...all)];
-  // The handle rides on the axis, and must not cover the lowest mark.
+  // The handle rides on the axis, and must not cover the lowest line.
   const y = scaleLinear([low - 0.1 * (high - low), high], [HEIGHT - 46, 32]);
   const x = scaleLinear([values[0], values.at(-1)], [leftMargin(y, 44), width - 72]);
   const lines = names.map((name) => {

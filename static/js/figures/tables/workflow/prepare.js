@@ -2,7 +2,7 @@
 /** @import {PreparedCell} from "../../../../types/api.js" */
 /** @import {Scene} from "./shared.js" */
 
-import { html, nothing, svg } from "../../../../vendor/draw.js";
+import { html, nothing, sum, svg } from "../../../../vendor/draw.js";
 import { rove } from "../../../kit/access/keyboard.js";
 import { panel } from "../../../kit/charts/chart.js";
 import { count, number } from "../../../kit/core/format.js";
@@ -33,8 +33,7 @@ function becomes({ is_category, names, features }) {
 }
 
 /** @param {Scene} scene */
-const featureCount = (scene) =>
-  followed(scene).cells.reduce((sum, cell) => sum + cell.features.length, 0);
+const featureCount = (scene) => sum(followed(scene).cells, (cell) => cell.features.length);
 
 /** @type {(scene: Scene, cells: PreparedCell[], chosen: PreparedCell) => unknown} */
 function vector(scene, cells, chosen) {

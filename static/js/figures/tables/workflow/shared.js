@@ -42,7 +42,7 @@ export const MODELS = {
   mlp: { name: "MLP", color: MODEL_COLORS.mlp },
 };
 
-/** All that can be scored. Only time folds have a last value. @type {typeof MODELS} */
+/** Every model that is scored. “Last value” is scored only when the rows are split by time. @type {typeof MODELS} */
 export const CONTENDERS = {
   constant: MODELS.constant,
   last_value: { name: "Last value", color: MODEL_COLORS.constant },
@@ -66,7 +66,7 @@ export const METRICS = {
 export const metricInText = (metric) =>
   METRICS[metric].replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
-/** Whether it is a share, whose best value is 1. @param {string} metric */
+/** Whether a metric is a share, whose best value is 1. @param {string} metric */
 export const isShare = (metric) => metric === "accuracy" || metric === "auc";
 
 /**

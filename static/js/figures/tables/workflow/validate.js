@@ -35,7 +35,7 @@ export default {
     const x = scaleLinear([0, result.rows], [2, width - 64]);
     const step = (width - 66) / sample.length;
     const folds = train_rows.map((trained, fold) => {
-      const marks = sample.map((holder, i) => {
+      const rowBars = sample.map((holder, i) => {
         const rest = split === "time" && holder > fold ? "unused" : "trains";
         return svg`<rect class=${holder === fold ? "held" : rest} x=${2 + i * step} y="20"
           width=${step - (width < NARROW ? 0.5 : 2)} height=${pitch - 30} rx="1.5" />`;
@@ -44,7 +44,7 @@ export default {
       return svg`<g transform="translate(0 ${22 + fold * pitch})">
         <text x="2" y="13"><tspan font-weight="600">Fold ${fold + 1}</tspan>
           <tspan class="note"> trains on ${number(trained, 7)}, scores on ${number(held_out_rows[fold], 7)}</tspan></text>
-        ${marks}
+        ${rowBars}
         <text class="direct" x=${width} y=${pitch / 2 + 10} text-anchor="end" fill="var(--pink)"
           >${value === undefined ? "…" : value === null ? "none" : score(metric, value)}</text></g>`;
     });

@@ -1,12 +1,12 @@
 // Who won a walk forward: the MLP's leads, the Sharpe ratios at each cost, and all the figures.
 /** @import {Scene} from "../walk-forward.js" */
 
-import { html, range, scaleLinear, svg } from "../../../../vendor/draw.js";
+import { html, range, scaleLinear, sum, svg } from "../../../../vendor/draw.js";
 import { leftMargin, linePath, panel, xAxis, yAxis } from "../../../kit/charts/chart.js";
 import { endLabels } from "../../../kit/charts/end-labels.js";
 import { clamp, handle } from "../../../kit/controls/drag.js";
 import { number } from "../../../kit/core/format.js";
-import { fixed, holding, share, sum } from "./common.js";
+import { fixed, holding, share } from "../shared/common.js";
 import { BASELINES, MODELS, netReturns, sharpe, TRADERS } from "./models.js";
 
 /** @type {(scene: Scene, width: number, height: number) => unknown} */

@@ -1,7 +1,7 @@
 // What to look into when a walk forward's scores cannot be trusted.
 /** @import {Scene} from "../walk-forward.js" */
 import { html, nothing } from "../../../../vendor/draw.js";
-import { share } from "./common.js";
+import { share } from "../shared/common.js";
 
 /** @type {(result: Scene["result"], cause: string) => boolean} */
 export const isDoubted = (result, cause) => result.doubts.some((doubt) => doubt.cause === cause);

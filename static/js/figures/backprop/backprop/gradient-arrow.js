@@ -1,4 +1,4 @@
-// A slope on its way back along a link, as a ribbon that is as wide as the slope is large.
+// A slope on its way back along a link, as an arrow that is as wide as the slope is large.
 import { range, scaleLinear, svg } from "../../../../vendor/draw.js";
 
 const [TIP, BARB, TAPER, THINNEST] = [8, 5, 8, 1.6];
@@ -9,7 +9,7 @@ export const STRIPES = svg`<defs><pattern id="negative-slope" width="6" height="
   <rect width="6" height="6" fill="var(--gradient)" opacity="0.12" />
   <rect width="2.4" height="6" fill="var(--gradient)" opacity="0.75" /></pattern></defs>`;
 
-/** A way through `points`, measured in pixels from its start. @param {number[][]} points */
+/** A path through `points`, measured in pixels from its start. @param {number[][]} points */
 export function route(points) {
   let length = 0;
   const distances = points.map(([x, y], index) => {
@@ -33,10 +33,10 @@ export function route(points) {
 }
 
 /**
- * It sets out `before` wide, and on the way becomes `after` wide. Both are signed, in pixels.
+ * The arrow starts `before` pixels wide and ends `after` pixels wide. A negative width is striped.
  * @type {(way: ReturnType<typeof route>, before: number, after: number) => unknown}
  */
-export function ribbon({ length, at }, before, after) {
+export function gradientArrow({ length, at }, before, after) {
   const [first, last] = [before, after].map((size) => Math.max(THINNEST, Math.abs(size)) / 2);
   const [middle, neck] = [0.4 * length, length - TIP - last / 2];
   const taper = Math.min(TAPER, neck - middle);

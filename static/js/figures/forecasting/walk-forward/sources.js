@@ -4,7 +4,7 @@ import { html, nothing } from "../../../../vendor/draw.js";
 import { control as choice } from "../../../kit/controls/controls.js";
 import { dropZone, NO_CORRECTIONS } from "../../../kit/controls/drop-zone.js";
 import { count } from "../../../kit/core/format.js";
-import { share } from "./common.js";
+import { share } from "../shared/common.js";
 import { reading } from "./reading.js";
 
 const SOURCES = {

@@ -35,11 +35,11 @@ function summary({ result }) {
   const having = (role) =>
     listed(Object.keys(columns).filter((name) => columns[name].role === role));
   const order = result.table.columns.find((each) => each.date_order)?.date_order;
-  const written = order ? `written ${order.replace("_", " ")}, ` : "";
+  const dateOrder = order ? `written ${order.replace("_", " ")}, ` : "";
   const kind = unit ? `returns in ${unit === "percent" ? "percent" : "fractions"}` : values;
   const whose = having("asset") && ` of each ${having("asset")}`;
   const rows = [
-    ["Dates", having("date"), `${written}${number(result.periods_per_year)} a year`],
+    ["Dates", having("date"), `${dateOrder}${number(result.periods_per_year)} a year`],
     ["Assets", having(values), kind + whose],
     ["Predictors", having("characteristic") || "None", "besides past returns"],
   ];

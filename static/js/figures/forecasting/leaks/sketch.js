@@ -1,7 +1,7 @@
 // A sketch of a backtest, firms by months, that shows where a mistake lets the answer in.
 import { nothing, range, svg } from "../../../../vendor/draw.js";
 import { panel } from "../../../kit/charts/chart.js";
-import { PARTS, partsKey } from "./common.js";
+import { PARTS, partsKey } from "../shared/common.js";
 
 const [MONTHS, FIRMS, TOP, ROW] = [24, 4, 62, 20];
 /** The parts of one shuffled stretch of cells. Its length shares no factor with `FIRMS`. */

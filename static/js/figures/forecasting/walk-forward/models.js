@@ -1,7 +1,7 @@
-// The three rivals, and their trading records at any cost. A cost changes no forecast.
+// The three forecasting models, and their trading records at any cost. A cost changes no forecast.
 /** @import {TradingRecord} from "../../../../types/api.js" */
+import { sum } from "../../../../vendor/draw.js";
 import { MODEL_COLORS } from "../../../kit/charts/model-colors.js";
-import { sum } from "./common.js";
 
 /** The two forecasts that the MLP must beat. */
 export const BASELINES = /** @type {const} */ ([
@@ -14,7 +14,7 @@ export const MODELS = /** @type {const} */ ([
   { key: "mlp", name: "MLP", color: MODEL_COLORS.mlp },
 ]);
 
-/** Everyone who trades: the rivals, and an investor who needs no forecast. */
+/** Everyone who trades: the models, and an investor who needs no forecast. */
 export const TRADERS = /** @type {const} */ ([
   ...MODELS,
   { key: "buy_and_hold", name: "Buy and hold", color: "var(--ink)" },

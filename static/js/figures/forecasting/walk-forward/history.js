@@ -14,7 +14,7 @@ import {
 } from "../../../kit/charts/chart.js";
 import { endLabels } from "../../../kit/charts/end-labels.js";
 import { clamp, handle } from "../../../kit/controls/drag.js";
-import { holding, PARTS, partsKey, share } from "./common.js";
+import { holding, PARTS, partsKey, share } from "../shared/common.js";
 import { MODELS, netReturns } from "./models.js";
 
 const FEWEST_PERIODS = 24;
