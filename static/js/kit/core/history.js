@@ -2,7 +2,7 @@
 import { IN_NOTEBOOK } from "../transport/in-notebook.js";
 import { visitId } from "./tab-storage.js";
 
-let written = new URL(location.href);
+let lastAddress = new URL(location.href);
 /** Once the page is hidden for good, the current entry may already be the next page's. */
 let hasLeft = false;
 /** @type {(() => void)[]} */
@@ -12,7 +12,7 @@ const leaving = [];
 export function writeAddress(url) {
   if (hasLeft || IN_NOTEBOOK) return;
   history.replaceState({ visit: visitId() }, "", url);
-  written = url;
+  lastAddress = url;
 }
 
 /** Call back before the reader leaves this page, to save what is not yet saved. @param {() => void} save */
@@ -31,7 +31,7 @@ export function pushAddress(url) {
   saveAll();
   const left = new URL(location.href);
   history.pushState({ visit: visitId() }, "", url);
-  written = url;
+  lastAddress = url;
   return left;
 }
 
@@ -48,6 +48,6 @@ document.addEventListener("visibilitychange", () => document.hidden && saveAll()
 // A click on a heading adds an entry. The figures stay as they are, so each entry of this page
 // that is returned to is given their settings.
 addEventListener("popstate", () => {
-  if (location.pathname !== written.pathname) return location.reload();
-  writeAddress(Object.assign(new URL(location.href), { search: written.search }));
+  if (location.pathname !== lastAddress.pathname) return location.reload();
+  writeAddress(Object.assign(new URL(location.href), { search: lastAddress.search }));
 });

@@ -6,7 +6,7 @@ import { forClass } from "./class-address.js";
 
 /** The frame's width for a column of text, and for a whole page. */
 export const FRAME_WIDTHS = { Column: 780, Wide: 1180 };
-/** What the embedded page adds: its gutters, and its heading with room for a longer caption. */
+/** What the embedded page adds: its gutters, and its heading with space for a longer caption. */
 const [GUTTERS, HEADING] = [48, 120];
 
 /** @type {(figure: Host, frameWidth: number) => Promise<number>} */

@@ -12,7 +12,8 @@ const LOST_PATIENCE_MS = 3000;
 class Connection extends EventTarget {
   isLost = false;
   /** Where other devices reach a lab that was started with --classroom. */
-  classAddress = document.querySelector("meta[name=class-address]")?.getAttribute("content") ?? null;
+  classAddress =
+    document.querySelector("meta[name=class-address]")?.getAttribute("content") ?? null;
   /** @type {Promise<boolean> | undefined} */ #checking;
   #timer = 0;
 
