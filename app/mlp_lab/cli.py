@@ -70,6 +70,8 @@ def parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", title="commands for lessons")
     check = commands.add_parser("check", help="find the mistakes in lessons")
     check.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a lesson or a folder")
+    figures = commands.add_parser("figures", help="list the figures, or one figure's settings")
+    figures.add_argument("name", nargs="?", help="such as symmetry")
     copy = commands.add_parser("copy", help="copy a built-in lesson, to adapt it")
     copy.add_argument("name", help="the end of its address, such as depth, lab or lecture")
     copy.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
@@ -121,6 +123,8 @@ def main() -> None:
     if options.command:
         from .lessons import commands
 
+        # On Windows, a pipe has no code for some of the characters that a lesson may hold.
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         sys.exit(getattr(commands, options.command)(options))
 
     # NumPy's BLAS on macOS ignores threadpoolctl, and reads this when NumPy is imported.

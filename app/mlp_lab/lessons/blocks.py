@@ -1,7 +1,8 @@
 """Reading the fenced blocks that a lesson adds to Markdown, such as ```{figure}."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Annotated, Literal
@@ -28,7 +29,7 @@ PREDICTION_KEYS: dict[str, dict[str, tuple[object, str]]] = {
     "choice": {"check": (Text, '"test_accuracy > 0.9"')},
     "number": {
         "answer": (Text, '"test_accuracy"'),
-        "range": (Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)], "[0, 100]"),
+        "range": (Annotated[list[FiniteFloat], Field(min_length=2, max_length=2)], "[0, 1]"),
         "log": (bool, "true"),
         "unit": (str, '"%"'),
         "step": (Annotated[FiniteFloat, Field(gt=0)], "0.1"),
@@ -47,11 +48,12 @@ class Names:
 
     def __init__(self, *taken: str) -> None:
         self.taken = set(taken)
+        self.numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
 
     def make(self, text: str) -> str:
         """`symmetry`, then `symmetry-2`, and so on."""
         slug = "-".join(re.findall(r"\w+", text.lower()))[:60].rstrip("-") or "part"
-        names = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
+        names = (slug if number == 1 else f"{slug}-{number}" for number in self.numbers[slug])
         name = next(name for name in names if name not in self.taken)
         self.taken.add(name)
         return name

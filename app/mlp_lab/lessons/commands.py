@@ -1,4 +1,4 @@
-"""The commands `mlp-lab check`, `copy` and `mark`. Each returns what `sys.exit` takes."""
+"""The commands for lessons, such as `mlp-lab check`. Each returns what `sys.exit` takes."""
 
 import asyncio
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from mlp_lab.runtime.figures import figures as known_figures
 from mlp_lab.runtime.refusals import RefusalError
 
 from .checking import all_mistakes
@@ -15,12 +16,11 @@ from .library import built_in, in_folder
 from .marking import mark_all
 from .mistakes import unknown
 from .reading import read_lesson
+from .reference import all_figures, one_figure
 
 
 def check(options: Namespace) -> int | str:
     threadpool_limits(1)  # As on the server, so that the numbers are the same to the last digit.
-    # A cause quotes the lesson, which a pipe on Windows may have no characters for.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = 0
     for path in options.files:
         files = [page.file for page in in_folder(path).values()] if path.is_dir() else [path]
@@ -32,6 +32,13 @@ def check(options: Namespace) -> int | str:
             print("\n".join(lines) or f"{file} has no mistakes.", flush=True)
             status |= bool(mistakes)
     return status
+
+
+def figures(options: Namespace) -> int | str:
+    if options.name and options.name not in known_figures():
+        return unknown(options.name, "a figure", known_figures())
+    print(*(one_figure(options.name) if options.name else all_figures()), sep="\n")
+    return 0
 
 
 def copy(options: Namespace) -> int | str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from markdown_it.token import Token
 
@@ -15,7 +15,7 @@ from mlp_lab.experiments.contract.shapes import did_you_mean
 from mlp_lab.runtime.figures import figures
 
 from .mistakes import Mistake, unknown
-from .model import Figure, Lesson, Section
+from .model import Figure, Lesson
 from .prose import Prose
 from .settings import problems
 
@@ -34,7 +34,7 @@ STYLES = {"span_open": ["term", *TINTS], "link_open": ["button", "primary"]}
 def inside(folder: Path, path: str) -> Path | None:
     """Where a path leads once its symbolic links are followed, unless that is out of the folder."""
     # On Windows, merely looking at \\host\file would connect to that host.
-    if Path(path).anchor:
+    if Path(path).anchor or "\0" in path:
         return None
     file = Path(os.path.realpath(folder / path))
     return file if file.is_relative_to(os.path.realpath(folder)) else None
@@ -60,7 +60,9 @@ def encode(value: object) -> str:
 @dataclass
 class Linker:
     lesson: Lesson
-    section: Section
+    figures: list[Figure]
+    own: set[str]
+    """The ids of the figures in the same section as the prose."""
 
     def link(self, prose: Prose) -> None:
         """Give the tokens their final tags and addresses."""
@@ -101,6 +103,11 @@ class Linker:
         elif near := re.fullmatch(r"(?:\./)?([^/?#]+)\.md([?#].*)?", scheme):
             # Another lesson of the folder, which is served beside this one.
             token.attrs["href"] = near[1] + (near[2] or "")
+        elif not rest and re.match(r"[^/?#]+[./]", scheme):
+            yield (
+                f"The link to “{unquote(scheme)}” leads nowhere. A web address starts with "
+                "https://, and of the folder’s files only lessons and their images are served."
+            )
         elif rest and not rest.startswith("//") and did_you_mean(scheme, ["figure"]):
             yield unknown(scheme, "a kind of link", ["figure"])
 
@@ -109,9 +116,7 @@ class Linker:
         name = shown.name if shown else target
         token.attrs["href"] = f"/figure/{quote(name)}"
         if name not in figures():
-            yield unknown(
-                name, "a figure", {*(each.id for each in self.lesson.figures), *figures()}
-            )
+            yield unknown(name, "a figure", {*(each.id for each in self.figures), *figures()})
             return
         changes = {path: decode(value) for path, value in parse_qsl(query, keep_blank_values=True)}
         # A link that only moves to a stage keeps whatever the reader has set.
@@ -127,9 +132,9 @@ class Linker:
     def nearest(self, target: str, line: int) -> Figure | None:
         """The figure with this id. For a name, the last copy above the link, or else the first
         below it. A copy in the link's own section comes before any other."""
-        copies = [each for each in self.lesson.figures if each.name == target]
-        copies = copies or [each for each in self.lesson.figures if each.id == target]
-        own = [each for each in copies if any(each is block for block in self.section.blocks)]
+        copies = [each for each in self.figures if each.name == target]
+        copies = copies or [each for each in self.figures if each.id == target]
+        own = [each for each in copies if each.id in self.own]
         return min(
             own or copies, key=lambda each: (each.line > line, abs(each.line - line)), default=None
         )
@@ -141,7 +146,7 @@ class Linker:
         token.attrs["src"] = "data:,"
         path = unquote(source).replace("\\", "/")
         folder = self.lesson.file.parent
-        if urlsplit(source).scheme or not (file := inside(folder, path)):
+        if ":" in path or not (file := inside(folder, path)):
             yield f"The image “{path}” is outside the lesson’s folder. Put a copy in the folder."
         elif file.suffix.lower() not in IMAGE_TYPES:
             yield f"“{path}” is not an image. Use one of: {', '.join(IMAGE_TYPES)}."

@@ -120,6 +120,7 @@ BlockT = TypeVar("BlockT", bound=Block)
 class Section:
     """What stands under one `##` heading. The opening, before the first, has no heading."""
 
+    line: int = 1
     anchor: str = ""
     heading: Prose | None = None
     blocks: list[Block] = field(default_factory=list)

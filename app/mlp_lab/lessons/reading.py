@@ -1,6 +1,7 @@
 """From a file to a lesson. A mistake is noted with its line, and the rest is still read."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from .mistakes import Mistake
 from .model import Block, Exercise, Figure, Lesson, Notes, Prediction, Question, Section
 from .prose import Prose, markdown
 
-MOST_BYTES = 500_000
+MOST_BYTES = 200_000
 DIRECTIVE = re.compile(r"\s*\{\s*([\w-]+)\s*\}\s*(.*?)\s*")
 ANCHOR = re.compile(r"(.*?)\s*(?:\{#([\w-]+)\})?", re.S)
 PAGE_IDS = ["content", "names", "connection", "spoken"]
@@ -56,13 +57,12 @@ class Reader:
         self.blocks = BlockReader(lesson, self.env)
         self.complain = self.blocks.complain
         self.anchors = Names(*PAGE_IDS)
-        self.placed: list[tuple[int, Section, Block]] = []
-        """Each block, with the line that it starts on."""
+        self.lines: dict[int, int] = {}
+        """The line that each block starts on, by the block's `id()`."""
 
     def read(self) -> None:
         lesson, opening = self.lesson, Section()
         lesson.sections = [opening]
-        starts = [(1, opening)]
         has_title = False
         for node in self.nodes:
             line, section = (node.map or [0])[0] + 1, lesson.sections[-1]
@@ -74,8 +74,7 @@ class Reader:
             elif node.tag in ("h1", "h2"):
                 if node.tag == "h1":
                     self.complain(line, "A lesson has one # title, at its top. Use ## here.")
-                lesson.sections.append(Section(*self.heading(node, line)))
-                starts.append((line, lesson.sections[-1]))
+                lesson.sections.append(Section(line, *self.heading(node, line)))
             elif node.type == "paragraph" and is_first and not lesson.lede:
                 lesson.lede = Prose(node.children[0].to_tokens())
             else:
@@ -84,16 +83,17 @@ class Reader:
                         lesson.notes.append(block)
                     else:
                         section.blocks.append(block)
-                        self.placed.append((line, section, block))
+                        self.lines[id(block)] = line
 
-        for prose in [lesson.title, lesson.lede, *(each.text for each in lesson.notes)]:
-            if prose:
-                Linker(lesson, opening).link(prose)
+        figures = lesson.figures
+        for prose in filter(None, [lesson.title, lesson.lede, *(n.text for n in lesson.notes)]):
+            Linker(lesson, figures, set()).link(prose)
         for section in lesson.sections:
             self.pair_predictions(section)
+            own = {each.id for each in section.blocks if isinstance(each, Figure)}
             for prose in prose_of(section):
-                Linker(lesson, section).link(prose)
-        self.place_mistakes(starts)
+                Linker(lesson, figures, own).link(prose)
+        self.place_mistakes()
         lesson.sections = [each for each in lesson.sections if each.heading or each.blocks]
 
     def heading(self, node: SyntaxTreeNode, line: int) -> tuple[str, Prose]:
@@ -108,7 +108,9 @@ class Reader:
 
     def read_node(self, node: SyntaxTreeNode, line: int) -> list[Block]:
         if node.type == "fence":
-            self.require_closing(node, line)
+            if is_left_open(node):
+                self.complain(line, f"This block is never closed. End it with {node.markup}")
+                return []
             if match := DIRECTIVE.fullmatch(node.info):
                 return self.blocks.read(Fence(line, match[1].lower(), match[2], node.content))
         self.refuse_stray_blocks(node)
@@ -122,13 +124,6 @@ class Reader:
         elif node.type == "paragraph" and is_row_of_buttons(node):
             tokens[0].attrs["class"] = "actions"
         return [Prose(tokens)]
-
-    def require_closing(self, node: SyntaxTreeNode, line: int) -> None:
-        """An open fence swallows the blocks after it, up to the next closing fence if any."""
-        first, after = node.map or (0, 0)
-        runs_to_the_end = len(node.content.splitlines()) >= after - first - 1
-        if runs_to_the_end or re.search(rf"^{node.markup} *\{{\w+\}}", node.content, re.M):
-            self.complain(line, f"This block is never closed. End it with a line of {node.markup}.")
 
     def refuse_stray_blocks(self, node: SyntaxTreeNode) -> None:
         """Markdown would show these as text, and a presenter's notes would be there for all."""
@@ -155,17 +150,23 @@ class Reader:
                     self.lesson.mistakes += mistakes
                     section.blocks.remove(block)
 
-    def place_mistakes(self, starts: list[tuple[int, Section]]) -> None:
+    def place_mistakes(self) -> None:
         """Each is also shown after the block that holds its line."""
+        sections = self.lesson.sections
         self.lesson.mistakes = sorted(set(self.lesson.mistakes))
-        lines = {id(block): line for line, _, block in self.placed}
         for mistake in self.lesson.mistakes:
-            lines[id(mistake)] = mistake.line
-            next(each for line, each in reversed(starts) if line <= mistake.line).blocks.append(
-                mistake
-            )
-        for section in self.lesson.sections:
-            section.blocks.sort(key=lambda block: lines[id(block)])
+            self.lines[id(mistake)] = mistake.line
+            after = bisect(sections, mistake.line, key=lambda section: section.line)
+            sections[after - 1].blocks.append(mistake)
+        for section in sections:
+            section.blocks.sort(key=lambda block: self.lines[id(block)])
+
+
+def is_left_open(fence: SyntaxTreeNode) -> bool:
+    """Such a fence runs to the end of the file, or swallows the next block and ends with it."""
+    first, after = fence.map or (0, 0)
+    runs_to_the_end = len(re.findall(r".*\n|.+", fence.content)) >= after - first - 1
+    return runs_to_the_end or bool(re.search(rf"^{fence.markup} *\{{\w+\}}", fence.content, re.M))
 
 
 def formula_mistakes(prediction: Prediction) -> Iterator[Mistake]:

@@ -41,7 +41,7 @@ class Table:
         while True:
             try:
                 return tomllib.loads("\n".join(self.rows))
-            except tomllib.TOMLDecodeError as error:
+            except (ValueError, RecursionError) as error:
                 place = PLACE.search(str(error))
                 index = int(place[1]) - 1 if place and place[1] else max(len(self.rows) - 2, 0)
                 row = self.rows[index]
