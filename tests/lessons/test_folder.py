@@ -91,4 +91,4 @@ def test_every_figure_tells_an_author_its_names(capsys):
     assert [run("figures", name) for name in figures()] == [0] * len(figures())
     told = capsys.readouterr().out
     assert '  compare = ["tanh", "relu"]\n' in told
-    assert "  fits[i].test_accuracy: a number\n" in told
+    assert "  fits[i].test_accuracy: a number." in told

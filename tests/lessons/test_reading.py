@@ -94,9 +94,10 @@ def with_curly_settings(text):
         TEXT.replace("\n", "\r\n").encode("cp1252"),
         TEXT.replace("\n", "\r").rstrip(),
         with_curly_settings(TEXT),
-        TEXT.replace('"relu"', "‘relu’").replace("epochs = ", "epochs\xa0=\xa0"),
+        TEXT.replace('"relu"', "‘relu’").replace(" = 2", "\xa0=\xa02").replace("# ", "#\xa0"),
+        TEXT.replace("Four", "Four  ").replace("```\n", "``` \n"),
     ],
-    ids=["bom", "utf-16", "ansi", "old-mac", "curly", "single-curly"],
+    ids=["bom", "utf-16", "ansi", "old-mac", "curly", "pasted", "spaces"],
 )
 def test_a_file_means_the_same_however_it_was_saved(read, content):
     lesson = read(content)

@@ -180,7 +180,9 @@ class BlockReader:
         before = len(self.lesson.mistakes)
         question, found = self.title(fence), list(CHOICE.finditer(fence.body))
         lines = [fence.line + 1 + fence.body.count("\n", 0, each.start()) for each in found]
-        choices = [self.phrase(each[2], line) for each, line in zip(found, lines, strict=True)]
+        choices = [
+            self.phrase(each[2].strip(), line) for each, line in zip(found, lines, strict=True)
+        ]
         marked = [index for index, each in enumerate(found) if each[1] in ("x", "X")]
         # The choices leave empty lines behind, so that the rest keeps its line numbers.
         rest = CHOICE.sub(lambda each: "\n" * each[0].count("\n"), fence.body)

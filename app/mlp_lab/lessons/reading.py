@@ -23,6 +23,8 @@ from .prose import Prose, markdown
 MOST_BYTES = 200_000
 DIRECTIVE = re.compile(r"\s*\{\s*([\w-]+)\s*\}\s*(.*?)\s*")
 ANCHOR = re.compile(r"(.*?)\s*(?:\{#([\w-]+)\})?", re.S)
+LINE_START = re.compile(r"^[#>*+`~.\d \xa0-]+", re.M)
+"""Markdown overlooks a heading or a list whose space is a no-break one, as in pasted text."""
 PAGE_IDS = ["content", "names", "connection", "spoken"]
 """The ids of the page's own elements."""
 
@@ -53,6 +55,7 @@ class Reader:
     def __init__(self, lesson: Lesson, text: str) -> None:
         self.lesson = lesson
         self.env: EnvType = {}
+        text = LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text)
         self.nodes = SyntaxTreeNode(markdown.parse(text, self.env)).children
         self.blocks = BlockReader(lesson, self.env)
         self.complain = self.blocks.complain
@@ -64,6 +67,8 @@ class Reader:
         lesson, opening = self.lesson, Section()
         lesson.sections = [opening]
         has_title = False
+        if not self.nodes:
+            self.complain(1, "The file is empty. Start it with a title, such as # Week 1")
         for node in self.nodes:
             line, section = (node.map or [0])[0] + 1, lesson.sections[-1]
             is_first = section is opening and not opening.blocks

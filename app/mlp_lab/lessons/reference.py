@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from textwrap import shorten
+from typing import Any
 
 from mlp_lab.experiments.contract.expressions import DESCRIPTIONS
 from mlp_lab.experiments.contract.shapes import Shape, shape_of
@@ -25,9 +26,9 @@ def all_figures() -> Iterator[str]:
 def one_figure(name: str) -> Iterator[str]:
     yield f"{name}: {description(name)['question']}\n\nSettings, as they start"
     for path, schema in request_fields(name).items():
-        value = request_of(name, {})
+        value: Any = request_of(name, {})
         for key in path.split("."):
-            value = value[key]
+            value = value and value[key]
         yield setting(path, value, schema)
     if options := view_options(name):
         yield "\nSettings that only change the picture"
@@ -47,11 +48,11 @@ def setting(path: str, value: object, schema: Schema) -> str:
 
 def result_fields(shape: Shape, path: str = "") -> Iterator[str]:
     """[i] stands for a place in a list, and <name> for a key that only a run shows."""
-    if shape.item:
-        yield from result_fields(shape.item, path + ("[i]" if shape.kind == "list" else ".<name>"))
-    elif shape.fields:
-        for name, each in shape.fields.items():
-            yield from result_fields(each, f"{path}.{name}")
-    else:
+    about = " ".join(shape.description.split())
+    while shape.item:
+        shape, path = shape.item, path + ("[i]" if shape.kind == "list" else ".<name>")
+    if path and (about or not shape.fields):
         kind = ", ".join(map(json.dumps, shape.choices)) or DESCRIPTIONS[shape.kind]
-        yield f"  {path[1:]}: {kind}"
+        yield f"  {path[1:]}: {kind}. {about}".rstrip()
+    for name, each in shape.fields.items():
+        yield from result_fields(each, f"{path}.{name}")

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -11,6 +10,7 @@ from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from mlp_lab.experiments.contract.experiment import Request
+from mlp_lab.experiments.contract.goals import with_value
 from mlp_lab.experiments.contract.shapes import did_you_mean
 from mlp_lab.experiments.playground.presets import PRESETS
 from mlp_lab.runtime.figures import description, figures
@@ -73,12 +73,11 @@ def with_preset(name: str, settings: Settings) -> Settings:
 
 def request_of(name: str, settings: Settings) -> dict[str, Any]:
     """What the figure sends when it has these settings."""
-    request = deepcopy(description(name)["defaults"])
+    request = dict(description(name)["defaults"])
     start = views().get(name, {}).get("start", {})
     for path, value in (start | with_preset(name, settings)).items():
         if path in request_fields(name):
-            *groups, key = path.split(".")
-            reduce(dict.__getitem__, groups, request)[key] = value
+            request = with_value(request, path, value)
     return request
 
 

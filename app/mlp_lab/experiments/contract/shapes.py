@@ -28,6 +28,7 @@ class Shape:
     """Of a list, or of a group whose keys are known only from a run."""
     choices: tuple[str, ...] = ()
     """Of a text that is one of a few names."""
+    description: str = field(default="", compare=False)
 
 
 NUMBER, CONDITION, TEXT, NULL = Shape("number"), Shape("condition"), Shape("text"), Shape("null")
@@ -59,6 +60,7 @@ def shape_of(model: type[BaseModel]) -> Shape:
             {name: read(part) for name, part in first.get("properties", {}).items()},
             read(item) if isinstance(item, dict) else None,
             tuple(names) if all(isinstance(name, str) for name in names) else (),
+            schema.get("description", ""),
         )
 
     return read(root)
