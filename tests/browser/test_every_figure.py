@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from mlp_lab.lessons.library import chapters
+from mlp_lab.lessons.library import built_in, chapters
 from mlp_lab.runtime.figures import figures
 
 NONSENSE = re.compile(r"NaN|undefined|Infinity|\[object")
@@ -66,7 +66,7 @@ def test_figure_draws_each_of_its_suggestions_and_fits_a_phone(page, figure, aud
     assert sideways_scroll(page) == 0
 
 
-@pytest.mark.parametrize("address", ["/", "/lab", *(each.address for each in chapters())])
+@pytest.mark.parametrize("address", ["/", *(each.address for each in built_in().values())])
 def test_page_loads_on_a_phone(page, audit, address):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(address)

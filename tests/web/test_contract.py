@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.contract import cost
-from mlp_lab.lessons.library import chapters
+from mlp_lab.lessons.library import built_in
 from mlp_lab.runtime import code
 from mlp_lab.runtime.figures import figures
 from mlp_lab.web.app import create_app
@@ -64,7 +64,7 @@ def test_every_link_in_the_manual_leads_somewhere():
 
 
 def test_every_link_between_pages_leads_somewhere(client):
-    pages = ["/", "/lab", "/docs", *(chapter.address for chapter in chapters())]
+    pages = ["/", "/docs", *(page.address for page in built_in().values())]
     pages += [f"/figure/{name}" for name in figures()]
     links = {
         link

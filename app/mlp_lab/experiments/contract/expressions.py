@@ -106,6 +106,8 @@ def shape(node: ast.expr, fields: dict[str, Shape]) -> Shape:
     match node:
         case ast.Name("null"):
             return NULL
+        case ast.Name(name) if name in fields:  # One result has a field that is called `true`.
+            return fields[name]
         case ast.Name("true" | "false") | ast.Constant(bool()):
             return CONDITION
         case ast.Constant(int() | float()):
@@ -186,7 +188,7 @@ def work_out(node: ast.expr, values: Json) -> Any:
         case ast.Constant(constant):
             return constant
         case ast.Name(name):
-            return CONSTANTS[name] if name in CONSTANTS else values[name]
+            return values[name] if name in values else CONSTANTS[name]
         case ast.Attribute(owner, name) | ast.Subscript(owner, ast.Constant(str(name))):
             return field_value(evaluate(owner, values), name)
         case ast.Subscript(owner, index):
