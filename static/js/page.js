@@ -6,11 +6,29 @@ import { mount } from "./kit/core/mount.js";
 import { linkSymbols } from "./kit/core/symbols.js";
 import { sweepFiles } from "./kit/core/tab-storage.js";
 import { watchConnection } from "./kit/transport/connection-notice.js";
+import { drawAllFigures, prepareToPrint } from "./present/worksheet.js";
 
 /** Present mode is fetched this long after the page, so that it opens even with the server away. */
 const PREFETCH_MS = 3000;
 
+const query = new URLSearchParams(location.search);
+
+/** The presenter's window shows nothing of the page itself. @param {string} visit */
+async function showNotes(visit) {
+  document.body.replaceChildren();
+  const [notes] = await Promise.all([
+    loadModule(() => import("./present/notes-window.js")),
+    loadStyle("presenter"),
+  ]);
+  notes.showNotes(visit);
+}
+if (query.has("notes")) showNotes(query.get("notes") ?? "");
+
 watchConnection();
+prepareToPrint();
+// A lesson that is made for slides and paper gets all its figures ready, except on a phone.
+const isForClass = document.querySelector("header[data-lesson]:not([data-slides=figures])");
+if (isForClass && matchMedia("(pointer: fine)").matches) drawAllFigures();
 activate(document.body);
 linkSymbols();
 sweepFiles();
@@ -33,16 +51,17 @@ let presentMode;
 function loadPresentMode() {
   presentMode ??= Promise.all([
     loadModule(() => import("./present/deck.js")),
-    ...["present", "present-figures"].map(loadStyle),
+    ...["present", "present-text", "present-figures"].map(loadStyle),
   ]);
   return presentMode;
 }
-if (document.querySelector("[data-figure]")) setTimeout(loadPresentMode, PREFETCH_MS);
+if (document.querySelector("[data-figure], [data-presents]"))
+  setTimeout(loadPresentMode, PREFETCH_MS);
 
 /** @param {string} start */
 const present = async (start) => (await loadPresentMode())[0].present(start);
 
-const wanted = new URLSearchParams(location.search).get("present");
+const wanted = query.get("present");
 if (wanted !== null) present(wanted);
 document.addEventListener("click", (event) => {
   const button = /** @type {Element} */ (event.target).closest("[data-presents]");

@@ -9,7 +9,8 @@ const sources = globSync("**/*.js", { cwd: folder }).map((path) => [
   path,
   readFileSync(folder + path, "utf8"),
 ]);
-const filesWith = (pattern) => sources.filter(([, text]) => pattern.test(text)).map(([path]) => path);
+const filesWith = (pattern) =>
+  sources.filter(([, text]) => pattern.test(text)).map(([path]) => path);
 
 test("every figure is defined on the scene of its endpoint", () => {
   const figures = filesWith(/^export default/m).filter((path) => path.split("/").length === 2);

@@ -1,5 +1,7 @@
-// Present mode: the page's figures one at a time, each after its question.
+// Present mode: which slide is showing, and where each press of the clicker leads.
 /** @import {Host} from "../kit/core/types.js" */
+/** @import {Slide} from "./slides.js" */
+/** @import {Step} from "./steps.js" */
 import { render } from "../../vendor/draw.js";
 import { announce } from "../kit/access/speech.js";
 import { writeAddress } from "../kit/core/history.js";
@@ -7,35 +9,48 @@ import { mount } from "../kit/core/mount.js";
 import { withQuery } from "../kit/core/state.js";
 import { connection } from "../kit/transport/connection.js";
 import { fetchChapter, showChapter } from "./chapters.js";
+import { cueStep, markCue } from "./cues.js";
 import { Fit } from "./fit.js";
 import { listen } from "./keys.js";
+import { Presenter } from "./presenter.js";
+import { isUnanswered, setAnswered } from "./questions.js";
 import { screen } from "./screen.js";
 import { borrow, neighbor, slides } from "./slides.js";
-import { partsOf, step } from "./steps.js";
+import { partsOf, stepOf } from "./steps.js";
+import { TextFit } from "./text-fit.js";
 
 /** @type {Deck | undefined} */
 let deck;
 
-/** @param {string} start A figure's name, or "last". Anything else starts at the first. */
+/**
+ * @param {string} start A figure's id, a heading's anchor, a slide's number, or "last". Anything
+ *   else starts at the first.
+ */
 export function present(start) {
   if (!deck?.element.isConnected && slides().length) deck = new Deck(start);
 }
 
-/** @param {string} [present] The figure that is presented, if any. */
+/** @param {string | number} [present] The slide that is presented, if any. */
 const noteInAddress = (present) =>
   writeAddress(withQuery(location.href, "", ["present"], { present }));
+
+/** @type {(slide: Slide) => Element[]} */
+const blocksOf = ({ text = [], withFigure }) => [...text, ...withFigure];
 
 export class Deck {
   slides = slides();
   element = Object.assign(document.createElement("main"), { className: "deck", tabIndex: -1 });
   at = -1;
+  /** Whether the slide's figure is showing, rather than its text. */
   isRevealed = false;
-  /** Which part of a picture that takes several screens is showing. */
+  /** Which page of a long text is showing, or which part of a picture that takes several screens. */
   part = 0;
   /** What covers the slide. @type {"" | "qr" | "keys" | "blank"} */ cover = "";
   /** @type {Host | undefined} */ figure;
   /** @type {Fit | undefined} */ #fit;
-  /** @type {(() => void)[]} */ #loans = [];
+  /** @type {TextFit | undefined} */ textFit;
+  /** @type {(() => void) | undefined} */ #returnFigure;
+  /** @type {(() => void)[]} */ #textLoans = [];
   #listening = new AbortController();
   /** Counts the teacher's moves, so that a chapter that arrives late does not undo a later one. */
   #moves = 0;
@@ -44,42 +59,74 @@ export class Deck {
   constructor(start) {
     const { signal } = this.#listening;
     document.body.append(this.element);
+    this.presenter = new Presenter(this, signal);
     listen(this, signal);
     addEventListener("resize", () => this.#fillWindow(), { signal });
     connection.addEventListener("change", () => this.draw(), { signal });
+    this.element.addEventListener("click", (event) => this.#showLinked(event));
+    this.element.addEventListener("answered", () => queueMicrotask(() => this.#showAnswered()));
     this.#fillWindow();
-    if (start === "last") {
-      this.go(this.slides.length - 1, true);
-    } else {
-      const named = this.slides.findIndex(({ name }) => name === start);
-      this.go(Math.max(0, named));
-    }
+    const named = [
+      this.#indexOf(start),
+      this.slides.findIndex(({ section }) => section.querySelector("h2")?.id === start),
+      Number(start) - 1,
+    ].find((at) => this.slides[at]);
+    if (start === "last") this.go(this.slides.length - 1, true);
+    else this.go(named ?? 0);
   }
 
   get slide() {
     return this.slides[this.at];
   }
 
-  /** @type {(at: number, isRevealed?: boolean) => Promise<void>} */
-  async go(at, isRevealed = false) {
+  /** @param {string} [id] A figure's. */
+  #indexOf(id) {
+    return this.slides.findIndex(({ root }) => root && root.dataset.id === id);
+  }
+
+  /** @param {string} selector */
+  #place(selector) {
+    return /** @type {HTMLElement} */ (this.element.querySelector(selector));
+  }
+
+  /** Show a slide from its start, or as it ends. @type {(at: number, isAtEnd?: boolean) => Promise<void>} */
+  async go(at, isAtEnd = false) {
     this.#giveBack();
-    Object.assign(this, { at, isRevealed, part: 0, cover: "" });
-    const { slide } = this;
-    this.draw();
-    /** @param {string} selector */
-    const place = (selector) => /** @type {Element} */ (this.element.querySelector(selector));
-    const loans = [
-      borrow(slide.root, place(":scope > .slide")),
-      ...slide.prompt.map((each) => borrow(each, place(".asking > .prompt"))),
-    ];
-    this.#loans = loans;
+    Object.assign(this, { at, cover: "" });
+    const { root, text, section } = this.slide;
+    // An unanswered prediction hides the rest of its section.
+    const earlier = this.slides.slice(0, at).filter((slide) => slide.section === section);
+    setAnswered(earlier.flatMap(blocksOf), true);
+    setAnswered(blocksOf(this.slide), isAtEnd);
+    this.#turn(Boolean(root) && (isAtEnd || !text), isAtEnd);
     this.focus();
-    noteInAddress(slide.name);
-    const figure = await mount(slide.root);
-    if (this.#loans !== loans || !figure) return;
+    noteInAddress(root?.dataset.id ?? at + 1);
+    if (!root) return;
+    const loan = borrow([root], this.#place(":scope > .slide"));
+    this.#returnFigure = loan;
+    const figure = await mount(root);
+    if (this.#returnFigure !== loan || !figure) return;
     this.figure = figure;
     this.#fit = new Fit(figure);
     this.draw();
+  }
+
+  /** Turn to the slide's figure, or to its text. @type {(isRevealed: boolean, isAtEnd?: boolean) => void} */
+  #turn(isRevealed, isAtEnd = false) {
+    const { title, text = [], withFigure } = this.slide;
+    this.#returnText();
+    Object.assign(this, { isRevealed, part: 0 });
+    this.draw();
+    const answered = text.filter((block) => block.matches(".prediction"));
+    this.#textLoans = [
+      borrow(title, this.#place(isRevealed ? "h1 > .title" : ".sheet > h2")),
+      isRevealed
+        ? borrow([...answered, ...withFigure], this.#place(".with-figure"))
+        : borrow(text, this.#place(".prompt")),
+    ];
+    if (isRevealed) return;
+    this.textFit = new TextFit(this.#place(".prompt"), () => this.showPart(0));
+    this.showPart(isAtEnd ? this.textFit.pages - 1 : 0);
   }
 
   /** @param {1 | -1} way */
@@ -87,28 +134,77 @@ export class Deck {
     this.#moves++;
     if (this.cover) return this.toggle(this.cover);
     this.focus();
-    const hasPart = partsOf(this.slide.name)[this.part + way];
-    if (this.isRevealed && hasPart) return this.showPart(this.part + way);
-    if (this.isRevealed && this.figure && step(this.figure, way)) return;
-    if (this.isRevealed === way < 0) {
-      this.isRevealed = way > 0;
-      if (this.isRevealed) announce(this.slide.root.querySelector(".caption")?.textContent ?? "");
-      return this.draw();
+    const step = this.stepWithinSlide(way);
+    if (!step) return this.skip(way, way < 0);
+    step.act();
+    this.draw();
+  }
+
+  /** @type {(way: 1 | -1) => Step | undefined} */
+  stepWithinSlide(way) {
+    const { root, text, withFigure } = this.slide;
+    const shown = (this.isRevealed ? withFigure : text) ?? [];
+    const part = this.part + way;
+    const hasPart = part >= 0 && part < (this.textFit?.pages ?? partsOf(root).length);
+    const toPart = hasPart && { label: "Show the next part", act: () => this.showPart(part) };
+    const toAnswer = way > 0 &&
+      shown.some(isUnanswered) && {
+        label: "Reveal the answer",
+        act: () => setAnswered(shown, true),
+      };
+    if (!this.isRevealed) {
+      const toFigure = root && way > 0 && { label: "Reveal the figure", act: () => this.#reveal() };
+      return toPart || toFigure || toAnswer || undefined;
     }
-    this.skip(way, way < 0);
+    const toText = text && way < 0 && { label: "Ask again", act: () => this.#askAgain() };
+    const ownStep = this.figure && stepOf(this.figure, way);
+    const toLink = this.figure && cueStep(this.slide, this.figure, way);
+    const next = way > 0 ? [toAnswer, toPart, ownStep, toLink] : [toLink, toPart, ownStep, toText];
+    return next.find(Boolean) || undefined;
+  }
+
+  #reveal() {
+    this.#turn(true);
+    setAnswered(this.slide.text ?? [], true);
+    announce(this.slide.root?.querySelector(".caption")?.textContent ?? "");
+  }
+
+  #askAgain() {
+    setAnswered(blocksOf(this.slide), false);
+    this.#turn(false, true);
+  }
+
+  /** A prediction that is answered by hand brings on its figure. */
+  #showAnswered() {
+    const { root, text = [] } = this.slide;
+    const predictions = text.filter((block) => block.matches(".prediction"));
+    const isDue = root && !this.isRevealed && predictions.length && !predictions.some(isUnanswered);
+    if (isDue) this.#reveal();
+    this.draw();
+  }
+
+  /** The page sets the figure that a link names, and the deck shows it. @param {Event} event */
+  #showLinked({ target }) {
+    const link = /** @type {Element} */ (target).closest("a");
+    const at = this.#indexOf(link?.dataset.sets);
+    if (!link || at < 0) return;
+    if (at !== this.at || !this.isRevealed) this.go(at, true);
+    markCue(this.slide, link);
+    this.draw();
   }
 
   /** @param {number} part */
   showPart(part) {
     this.part = part;
     this.draw();
-    this.#fit?.afresh();
+    if (this.textFit) this.textFit.turnTo(part);
+    else this.#fit?.afresh();
   }
 
-  /** To the next or previous figure, in this chapter or its neighbor. @param {1 | -1} way */
-  async skip(way, isRevealed = false) {
+  /** To the next or previous slide, in this chapter or its neighbor. @param {1 | -1} way */
+  async skip(way, isAtEnd = false) {
     const move = ++this.#moves;
-    if (this.slides[this.at + way]) return this.go(this.at + way, isRevealed);
+    if (this.slides[this.at + way]) return this.go(this.at + way, isAtEnd);
     const href = neighbor(way);
     if (!href) return;
     const chapter = await fetchChapter(href);
@@ -116,12 +212,13 @@ export class Deck {
     this.#giveBack();
     showChapter(chapter);
     this.slides = slides();
-    this.go(way > 0 ? 0 : this.slides.length - 1, isRevealed);
+    this.go(way > 0 ? 0 : this.slides.length - 1, isAtEnd);
   }
 
   restore() {
     this.figure?.restore();
-    if (this.cover) this.toggle(this.cover);
+    markCue(this.slide);
+    this.toggle(this.cover);
   }
 
   /** @param {Deck["cover"]} cover */
@@ -129,6 +226,10 @@ export class Deck {
     this.cover = this.cover === cover ? "" : cover;
     this.draw();
     this.focus();
+  }
+
+  openNotes() {
+    this.presenter.open();
   }
 
   fullScreen(isWanted = !document.fullscreenElement) {
@@ -140,15 +241,15 @@ export class Deck {
   }
 
   leave() {
-    const { root } = this.slide;
+    const { root, section } = this.slide;
     this.#listening.abort();
     this.element.remove();
     this.#giveBack();
     this.fullScreen(false);
     noteInAddress();
-    root.scrollIntoView({ block: "center" });
+    (root ?? section).scrollIntoView({ block: root ? "center" : "start" });
     /** @type {HTMLElement | null} */
-    const button = root.querySelector("[data-presents]");
+    const button = (root ?? section).querySelector("[data-presents], h2 > a");
     button?.focus({ preventScroll: true });
   }
 
@@ -158,17 +259,24 @@ export class Deck {
 
   draw() {
     this.element.toggleAttribute("data-revealed", this.isRevealed);
-    this.element.dataset.part = String(this.part);
+    this.element.dataset.part = String(this.isRevealed ? this.part : 0);
     render(screen(this), this.element);
     this.figure?.setHidden?.(!this.isRevealed || Boolean(this.cover));
+    this.presenter.inform();
+  }
+
+  #returnText() {
+    this.textFit?.end();
+    this.textFit = undefined;
+    for (const giveBack of this.#textLoans.splice(0)) giveBack();
   }
 
   #giveBack() {
-    for (const giveBack of this.#loans) giveBack();
+    this.#returnText();
+    this.#returnFigure?.();
     this.#fit?.end();
     this.figure?.setHidden?.(false);
-    this.#loans = [];
-    this.figure = this.#fit = undefined;
+    this.figure = this.#fit = this.#returnFigure = undefined;
   }
 
   /** A slide is laid out 720 px high or more, and magnified to the window. */

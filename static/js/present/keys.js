@@ -1,26 +1,34 @@
 // The keyboard and the clicker, and when a control has first call on them.
 /** @import {Deck} from "./deck.js" */
 
+/**
+ * What keys work: the deck, or the presenter's window on its behalf.
+ * @typedef {Pick<Deck, "element" | "restore" | "toggle" | "focus">
+ *   & Record<"move" | "skip", (way: 1 | -1) => unknown>
+ *   & Partial<Pick<Deck, "cover" | "fullScreen" | "leave" | "openNotes">>} Remote
+ */
+
 /** Where letters and arrows are typing or choosing. */
 const FIELD = "input:not([type=range], [type=checkbox], [type=file]), select, textarea";
 
-/** @type {Record<string, (deck: Deck, event: KeyboardEvent) => unknown>} */
+/** @type {Record<string, (deck: Remote, event: KeyboardEvent) => unknown>} */
 const ALWAYS = {
   PageDown: (deck) => deck.move(1),
   PageUp: (deck) => deck.move(-1),
-  F5: (deck) => deck.fullScreen(true), // A clicker's "start the show".
-  Escape: (deck) => (deck.cover ? deck.toggle(deck.cover) : deck.leave()),
+  F5: (deck) => deck.fullScreen?.(true), // A clicker's "start the show".
+  Escape: (deck) => (deck.cover ? deck.toggle(deck.cover) : deck.leave?.()),
 };
 /** @type {typeof ALWAYS} */
 const UNLESS_TYPING = {
   r: (deck) => deck.restore(),
   q: (deck) => deck.toggle("qr"),
-  f: (deck) => deck.fullScreen(),
+  f: (deck) => deck.fullScreen?.(),
+  n: (deck) => deck.openNotes?.(),
   b: (deck) => deck.toggle("blank"),
   ".": (deck) => deck.toggle("blank"), // A clicker's "blank the screen".
   "?": (deck) => deck.toggle("keys"),
 };
-/** @type {(way: 1 | -1) => (deck: Deck, event: KeyboardEvent) => unknown} */
+/** @type {(way: 1 | -1) => (deck: Remote, event: KeyboardEvent) => unknown} */
 const arrow = (way) => (deck, event) => (event.shiftKey ? deck.skip(way) : deck.move(way));
 /** @type {typeof ALWAYS} */
 const UNLESS_IN_FIGURE = {
@@ -32,7 +40,7 @@ const UNLESS_IN_FIGURE = {
 /** @type {typeof ALWAYS} */
 const UNLESS_ON_CONTROL = { " ": ALWAYS.PageDown, Enter: ALWAYS.PageDown };
 
-/** @type {(deck: Deck, signal: AbortSignal) => void} */
+/** @type {(deck: Remote, signal: AbortSignal) => void} */
 export function listen(deck, signal) {
   let isByPointer = false;
   /** @param {KeyboardEvent} event */
@@ -42,7 +50,8 @@ export function listen(deck, signal) {
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isOnControl = target !== deck.element && target !== document.body;
-    const wantsArrows = target.closest("figure") && target.matches(":not(button), .stage button");
+    const wantsArrows =
+      target.closest("figure, .prediction") && target.matches(":not(button), .stage button");
     const act =
       ALWAYS[key] ??
       (target.matches(FIELD) ? undefined : UNLESS_TYPING[key]) ??

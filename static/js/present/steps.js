@@ -4,14 +4,16 @@
 /** @import {Playground} from "../figures/playground/controller.js" */
 import { range } from "../../vendor/draw.js";
 
+/** @typedef {{label: string, act: () => void}} Step What one press of the clicker does. */
+
 /** Pictures too full for one screen. The style sheet says what each part shows. @type {Record<string, string[]>} */
 const PARTS = {
   "fashion-mnist": ["Training", "Mistakes"],
   "walk-forward": ["Forecasts", "Trading"],
 };
 
-/** @param {string} name */
-export const partsOf = (name) => PARTS[name] ?? [];
+/** @param {HTMLElement} [root] */
+export const partsOf = (root) => PARTS[root?.dataset.figure ?? ""] ?? [];
 
 /** The field that holds the step, and its values. @type {Record<string, (figure: Figure) => [string, unknown[]]>} */
 const STEPS = {
@@ -19,17 +21,34 @@ const STEPS = {
   "house-prices": ({ fields }) => ["stage", fields.stage.enum],
 };
 
-/** Take a step, and say whether there was one to take. @type {(host: Host, way: number) => boolean} */
-export function step(host, way) {
-  if (host.description.name === "playground") {
-    const playground = /** @type {Playground} */ (host);
-    if (way > 0) playground.play(!playground.run.isPlaying);
-    return way > 0;
+/** Play, pause, and then on to the next slide, unless there is none. @type {(playground: Playground) => Step | undefined} */
+function playgroundStep(playground) {
+  const { isPlaying, isTrained } = playground.run;
+  if (isTrained && !isPlaying && !playground.isAlone) return undefined;
+  return { label: isPlaying ? "Pause" : "Play", act: () => playground.play(!isPlaying) };
+}
+
+/** The clicker goes back no further than the stage that the lesson starts with. @type {(figure: Figure, way: number) => Step | undefined} */
+function stageStep(figure, way) {
+  const { stages } = figure.description;
+  const [first, at] = [figure.start, figure.state].map(({ stage }) =>
+    stages.findIndex(([name]) => name === stage),
+  );
+  if (!stages[at + way] || (way < 0 && at <= first)) return undefined;
+  const [stage, addition] = stages[at + way];
+  return { label: `Add ${addition}`, act: () => figure.set({ stage }) };
+}
+
+/** @type {(host: Host, way: number) => Step | undefined} */
+export function stepOf(host, way) {
+  const { name } = host.description;
+  if (name === "playground") {
+    return way > 0 ? playgroundStep(/** @type {Playground} */ (host)) : undefined;
   }
   const figure = /** @type {Figure} */ (host);
-  if (!(figure.description.name in STEPS)) return false;
-  const [path, steps] = STEPS[figure.description.name](figure);
+  if (!(name in STEPS)) return stageStep(figure, way);
+  const [path, steps] = STEPS[name](figure);
   const next = steps[steps.indexOf(figure.state[path]) + way];
-  if (next !== undefined) figure.set({ [path]: next });
-  return next !== undefined;
+  if (next === undefined) return undefined;
+  return { label: "Take the figure’s next step", act: () => figure.set({ [path]: next }) };
 }

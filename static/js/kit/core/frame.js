@@ -82,11 +82,9 @@ function controls(figure) {
 /** @param {Figure} figure */
 function tries(figure) {
   const { definition, state, afterReset: start } = figure;
-  // A suggestion could solve an exercise.
-  const isWithheld = figure.goalVerdict || stagesToCome(figure).length;
-  const offered = (isWithheld ? [] : (definition.tries ?? [])).filter(({ set }) =>
-    Object.keys(set).every((path) => figure.allows(path)),
-  );
+  // A lesson that chooses the controls, as an exercise does, wants no ready-made settings.
+  const isOffered = !figure.description.controls && !stagesToCome(figure).length;
+  const offered = (isOffered && definition.tries) || [];
   /** @param {State} next */
   const show = async (next) => {
     if (await figure.show(next)) revealIfHidden(figure.root.querySelector(".stage"));

@@ -131,7 +131,7 @@ let visit;
 export function visitId() {
   visit ??= history.state?.visit ?? newId();
   if (history.state?.visit !== visit) history.replaceState({ visit }, "");
-  return visit;
+  return /** @type {string} */ (visit);
 }
 
 /** A key that belongs to this visit, so that what was kept never overrides a link. @param {string} name */
