@@ -80,7 +80,7 @@ def test_a_learner_predicts_solves_and_hands_in(page, audit, tmp_path):
     assert all(each.is_visible() for each in spoilers)
     assert page.evaluate(TOPS) == tops
 
-    standing, jitter = page.locator(".standing"), own.get_by_role("spinbutton")
+    standing, jitter = page.locator(".exercise .standing"), own.get_by_role("spinbutton")
     expect(standing).to_contain_text("Not yet")
     for value, verdict in [(0.3, "Goal met"), (0.5, "Goal met"), (0, "Not yet")]:
         enter(jitter, value)
@@ -146,3 +146,20 @@ def test_other_ways_to_the_result(page):
     page.goto("/lessons/homework?answers")
     expect(page.get_by_role("switch", name="Show every result")).to_be_checked()
     expect(still_open).to_have_count(0)
+
+
+def test_an_exercise_on_the_playground_is_judged_as_it_trains(page):
+    page.goto("/lessons/contest")
+    playground, standing = ready(page, "playground"), page.locator(".exercise .standing")
+    expect(standing).to_contain_text("Not yet")
+    button(playground, "Play").click()
+    expect(standing).to_contain_text("Your best is 5.")
+    button(playground, "Pause").click()
+    expect(playground.locator(".caption")).to_contain_text("Goal met")
+
+    # The judge trains with one rate throughout, so the run on screen must too.
+    enter(playground.get_by_role("spinbutton", name="Learning rate"), 0.001)
+    expect(playground).to_have_attribute("data-epoch", "0")
+    expect(standing).to_contain_text("Not yet")
+    button(page, "Go back to it").click()
+    expect(playground.get_by_role("spinbutton", name="Learning rate")).to_have_value("0.05")

@@ -1,13 +1,14 @@
 // What predictions and exercises share: their data in the page, and their figure.
 /** @import {Figure} from "../kit/core/figure.js" */
-/** @import {Host, State} from "../kit/core/types.js" */
+/** @import {State} from "../kit/core/types.js" */
 import { render } from "../../vendor/draw.js";
 import { hosts } from "../kit/core/mount.js";
 import { stored } from "./answers.js";
 
 /**
- * What a question needs of its figure.
- * @typedef {Host & Pick<Figure, "start" | "state" | "goalVerdict"> & {show: (state: State) => unknown}} Subject
+ * What a question needs of its figure. A host that is not a Figure has it as its `subject`.
+ * @typedef {Pick<Figure, "description" | "start" | "state" | "hasResult" | "goalVerdict">
+ *   & {show: (state: State) => unknown, redraw: () => void}} Subject
  */
 
 /** @param {Element} block */
@@ -23,9 +24,10 @@ export const figureIn = (content, id) =>
  */
 export function afterDrawing(root, listener) {
   new MutationObserver(() => {
+    /** @type {any} */
     const host = hosts.get(root);
-    if (host) listener(/** @type {Subject} */ (host));
-  }).observe(root, { attributeFilter: ["data-state", "data-epoch"] });
+    if (host) listener(host.subject ?? host);
+  }).observe(root, { attributeFilter: ["data-state"] });
 }
 
 /** The request's fields in a state, without its view options. @type {(host: Subject, state: State) => State} */

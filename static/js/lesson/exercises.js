@@ -22,6 +22,7 @@ const written = (value) => (typeof value === "number" ? number(value, 4) : nameO
 export class Exercise {
   /** @type {Subject | undefined} */ #host;
   /** The settings that were last sent to be judged. @type {unknown} */ #asked;
+  /** Those that the reader found there, which are no attempt. @type {unknown} */ #opening;
   /** @type {Judgment | undefined} */ #judgment;
   #isJudging = false;
   #problem = "";
@@ -82,6 +83,7 @@ export class Exercise {
     this.#host = host;
     const settings = valuesAt(host.state, this.goal.free);
     if (host.hasResult && !this.#hasStrayed && !same(settings, this.#asked)) {
+      this.#opening ??= settings;
       this.#asked = settings;
       this.#isJudging = true;
       this.#problem = "";
@@ -110,7 +112,7 @@ export class Exercise {
     const best = this.#best;
     /** @param {Attempt} each */
     const cost = ({ score }) => (score === null ? Infinity : this.goal.most ? -score : score);
-    const isUntouched = same(attempt.settings, valuesAt(this.#host?.start ?? {}, this.goal.free));
+    const isUntouched = same(attempt.settings, this.#opening);
     const isBetter = best?.met
       ? attempt.met && cost(attempt) < cost(best)
       : attempt.met || !isUntouched;
@@ -150,7 +152,7 @@ export class Exercise {
   #bestSoFar() {
     const [best, host, { least, most }] = [this.#best, this.#host, this.goal];
     const measure = this.#titleOf(least ?? most ?? "");
-    const aim = measure && `Aim for the ${least ? "least" : "most"} ${measure}.`;
+    const aim = measure && `Make ${measure} as ${least ? "small" : "large"} as you can.`;
     if (!best?.met) return aim;
     const show = () => host?.show(changed(host.start, best.settings));
     const isShown = !this.#hasStrayed && same(best.settings, this.#asked);

@@ -30,6 +30,7 @@ import {
 } from "./link.js";
 import { LiveRun } from "./run.js";
 import { screen } from "./screen.js";
+import { PlaygroundSubject } from "./subject.js";
 
 const [KEEP_DELAY_MS, KEEP_IN_PLAY_MS] = [300, 2000];
 const READING_MS = 125;
@@ -96,6 +97,8 @@ export class Playground {
       changed: () => this.#follow(),
       refused: (problem) => this.warn(labeled(problem, this.fields)),
     });
+    /** @type {PlaygroundSubject} */
+    this.subject = new PlaygroundSubject(this);
     followWidth(this);
     hosts.set(root, this);
     root.replaceChildren();
@@ -235,8 +238,9 @@ export class Playground {
       settings.dataset = { .../** @type {OwnClasses} */ (settings.dataset), test: null };
     }
     this.notice = undefined;
-    // A challenge is scored by its settings alone, so there the run on screen keeps to them.
-    const goesOn = (/** @type {string} */ key) => (this.challenge ? /^stop_/ : MID_RUN).test(key);
+    // A goal is judged by the settings alone, so there the run on screen keeps to them.
+    const hasGoal = this.challenge || this.subject.goalVerdict;
+    const goesOn = (/** @type {string} */ key) => (hasGoal ? /^stop_/ : MID_RUN).test(key);
     if (!restart && keys.every(goesOn)) return this.run.adjust(settings);
     this.local.selected = undefined;
     if ("dataset" in changes) this.view = { ...this.view, probe: null, preset: null };

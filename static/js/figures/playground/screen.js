@@ -4,6 +4,7 @@
 import { guard, html, nothing } from "../../../vendor/draw.js";
 import { access } from "../../kit/access/access.js";
 import { reveal } from "../../kit/access/reveal.js";
+import { goalBadge } from "../../kit/core/caption.js";
 import { count, number, percent } from "../../kit/core/format.js";
 import { footer } from "../../kit/sharing/footer.js";
 import { update } from "../../kit/sharing/panels.js";
@@ -116,7 +117,7 @@ export function screen(app) {
     ${guard(steady, () => (open.more ? more(app) : nothing))}
     <div class="status">${notice(app)}</div>
     <div class="stage">${run.frame ? board(app) : nothing}</div>
-    <p class="caption">${run.frame ? app.calmly(() => caption(app)) : nothing}</p>
+    <p class="caption">${goalBadge(app.subject)} ${run.frame ? app.calmly(() => caption(app)) : nothing}</p>
     ${access(app, run.isPlaying || !run.frame, () => lossChart(app, app.width))}
     ${run.frame ? footer(app) : nothing}`;
 }

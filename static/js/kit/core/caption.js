@@ -32,8 +32,8 @@ function words({ definition, description: { claim }, answer, phase, stopped }, s
   return definition.previewCaption?.(scene) ?? withheld("No verdict yet", "The run is under way.");
 }
 
-/** An exercise's verdict is repeated here, beside the controls. @param {Figure} figure */
-const goalBadge = ({ goalVerdict }) =>
+/** An exercise's verdict, repeated in the caption. @param {Pick<Figure, "goalVerdict">} figure */
+export const goalBadge = ({ goalVerdict }) =>
   goalVerdict
     ? html`<strong class="verdict goal" data-outcome=${goalVerdict.outcome ?? nothing}
         >${goalVerdict.label}</strong>`
