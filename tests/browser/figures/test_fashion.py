@@ -64,7 +64,7 @@ def test_a_cell_opens_its_images_by_mouse_and_by_keyboard(page, figure, client):
 
 
 def test_the_books_exercises_can_be_set_and_outlast_a_reload(page, figure):
-    shown = figure("fashion-mnist", "?preset=scratch&hidden=[8,8]&epochs=1&drop=[0.2,0.5]")
+    shown = figure("fashion-mnist", "preset=scratch&hidden=[8,8]&epochs=1&drop=[0.2,0.5]")
     shown.click("More")
     expect(shown.field("Drop probability")).to_have_value("0.2, 0.5")
     expect(shown.field("Drop probability slider")).to_have_value("0.2")

@@ -6,7 +6,7 @@ from mlp_lab.engine.arrays import Array
 
 from .features import most_categories
 from .problem import TableProblem
-from .results import ScriptData, TargetHistogram, TargetOverview, Validation
+from .results import TargetHistogram, TargetOverview, TypedColumns, Validation
 from .target import Target
 
 BINS, SHOWN_ROWS = 40, 120
@@ -52,9 +52,9 @@ def validation(problem: TableProblem) -> Validation:
     )
 
 
-def data(problem: TableProblem) -> ScriptData:
+def data(problem: TableProblem) -> TypedColumns:
     numbers = [each.values for each in problem.predictors if not each.categories]
-    return ScriptData(
+    return TypedColumns(
         numbers=[np.where(np.isnan(each), None, each).tolist() for each in numbers],  # type: ignore[call-overload]
         categories=[each.values.tolist() for each in problem.predictors if each.categories],
         most_categories=most_categories(problem.predictors),

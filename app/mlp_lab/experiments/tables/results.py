@@ -117,7 +117,7 @@ class Predictions(Model):
     """Reasons to doubt these predictions, such as values far outside the first file's range."""
 
 
-class ScriptData(Model):
+class TypedColumns(Model):
     numbers: list[list[float | None]]
     """A list for each predictor that is a number."""
     categories: list[list[int]]
@@ -166,4 +166,4 @@ class TableEvaluationResult(Training):
     """On the claim that the MLP beats every other model."""
     inspection: Inspection | None = None
     predictions: Predictions | None = None
-    data: ScriptData | None = None
+    data: TypedColumns | None = None

@@ -36,7 +36,7 @@ def read(options: TableEvaluationRequest) -> Running[Table]:
     return (yield from read_upload("corrections", Upload.of(ames.content()), options.corrections))
 
 
-def problem_of(table: Table, options: TableEvaluationRequest) -> Problem:
+def problem_of(table: Table, options: TableEvaluationRequest) -> TableProblem:
     name = options.target or (None if options.file else ames.TARGET)
     if name is None:
         raise InputError("target", "is missing. Name the column to predict.")
