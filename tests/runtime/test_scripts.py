@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 
+import mlp_lab
 from mlp_lab.data import fashion
 from mlp_lab.experiments import catalog
+from mlp_lab.notebook.kernel import Session
 from mlp_lab.runtime import code
 
 pytestmark = pytest.mark.slow
@@ -73,6 +75,15 @@ def test_a_notebook_from_the_api_runs_beside_its_data(client, tmp_path):
         patch.delenv("MPLBACKEND")
         client.execute()
     assert "image/png" in notebook.cells[-1].outputs[0].data
+
+
+def test_a_kernel_writes_the_data_file_too():
+    session, run = Session(mlp_lab.run("one-unit"), print), {"run": "a"}
+    request = {"endpoint": "walk-forward-columns/data", "body": {}, "files": {}}
+    head, content = session.answer("start", run | request)
+    while head["isRunning"]:
+        head, content = session.answer("advance", run)
+    assert np.load(io.BytesIO(content))["columns"][:, 0].tolist() == ["Date", "ACME", "Trades"]
 
 
 def test_a_script_says_which_file_it_misses(tmp_path):

@@ -4,6 +4,7 @@ import json
 import subprocess
 from xml.etree import ElementTree
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -126,6 +127,10 @@ def test_the_code_follows_the_settings(page, figure):
     with page.expect_download() as saved:
         shown.click("Download")
     assert saved.value.path().read_text().strip() == shown.root.locator("pre").inner_text().strip()
+    with page.expect_download() as saved:
+        shown.click("Notebook")
+    assert saved.value.suggested_filename == "width_pytorch.ipynb"
+    assert "nn.Tanh()" in str(nbformat.read(saved.value.path(), as_version=4).cells)
     shown.click("NumPy")
     expect(shown.root.locator("pre")).to_contain_text("def forward(")
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 from xml.etree import ElementTree
 
+import numpy as np
 from playwright.sync_api import expect
 
 NAME = """it's "my"; table.csv"""
@@ -76,6 +77,21 @@ def test_markup_in_a_file_stays_text_in_the_code_and_the_saved_picture(page, fig
     picture = ElementTree.parse(saved.value.path()).getroot()
     assert MARKUP in " ".join(picture.itertext())
     assert picture.find(".//{*}img") is None
+
+
+def test_the_script_of_an_upload_comes_with_its_data(page, figure, allowed_errors):
+    own = drop(figure("own-table", "folds=2&networks=1")).click("PyTorch")
+    button = own.root.locator(".panel").get_by_role("button", name="Data")
+    allowed_errors.append("422")
+    button.click()
+    expect(own.root.locator(".panel [role=status]")).to_contain_text("Name the column to predict")
+    own.choose("Column to predict", "y")
+    expect(own.root.locator("pre")).to_contain_text("'y'")
+    with page.expect_download() as saved:
+        button.click()
+    expect(own.root.locator("pre")).to_contain_text(saved.value.suggested_filename)
+    with np.load(saved.value.path()) as data:
+        assert data["folds"] == 2
 
 
 def choose_file(own, name, content):
