@@ -126,10 +126,11 @@ def test_figures_are_live_in_jupyterlab(notebook):
     expect(race.get_by_label("Progress")).not_to_have_attribute("value", "0")
     race.get_by_role("button", name="Stop").click()
     expect(race).to_contain_text("Stopped.")
-    notebook.run("pass")
+    notebook.run("pass")  # The slice that was under way ends first.
     assert notebook.run("print(race.figure._session.runs)") == "{}"
 
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+    activation.scroll_into_view_if_needed()
     expect(width.locator("xpath=ancestor::body")).to_have_css("background-color", "rgb(21, 23, 27)")
     notebook.command("docmanager:save")
     assert "WidthResult" in notebook.path.read_text("utf-8")

@@ -4,25 +4,23 @@
 
 /** A kernel that is running a cell answers only afterward, and one that was restarted never does. */
 const PATIENCE_MS = 4000;
+/** No event tells of a change of theme, so it is looked up this often. */
+const THEME_MS = 500;
 const WAITING = "Waiting for Python. If the kernel was restarted, run this cell again.";
 const GONE = "The kernel has stopped or was restarted. Run this cell again.";
 const FRAME_STYLE = `display: block; width: 100%; max-width: 1060px; height: 0; border: 0;
-  border-radius: 8px; transition: color 1ms`;
+  border-radius: 8px`;
 const NOTICE_STYLE = `max-width: 1060px; margin: 0; border-radius: 8px;
   background: #31353d; color: #fff; line-height: 2.4; text-align: center`;
 
 /**
  * The frame's color scheme is dark if the notebook's text is light. That holds in any notebook,
- * whatever it calls its themes. The transition tells when the text's color has changed.
+ * whatever it calls its themes.
  * @param {HTMLElement} frame
  */
-function followTheme(frame) {
-  const follow = () => {
-    const [red, green, blue] = (getComputedStyle(frame).color.match(/[\d.]+/g) ?? []).map(Number);
-    frame.style.colorScheme = red + green + blue > 384 ? "dark" : "light";
-  };
-  frame.addEventListener("load", follow);
-  frame.addEventListener("transitionend", follow);
+function matchTheme(frame) {
+  const [red, green, blue] = (getComputedStyle(frame).color.match(/[\d.]+/g) ?? []).map(Number);
+  frame.style.colorScheme = red + green + blue > 384 ? "dark" : "light";
 }
 
 /** @param {{model: any, el: HTMLElement}} view */
@@ -30,7 +28,8 @@ function render({ model, el }) {
   const frame = Object.assign(document.createElement("iframe"), { title: "MLP Lab figure" });
   frame.sandbox.add("allow-scripts", "allow-downloads");
   frame.style.cssText = FRAME_STYLE;
-  followTheme(frame);
+  frame.onload = () => matchTheme(frame);
+  const themeTimer = setInterval(matchTheme, THEME_MS, frame);
   const notice = Object.assign(document.createElement("p"), { role: "status" });
   notice.style.cssText = NOTICE_STYLE;
   // JupyterLab gives widgets a text color of its own only through this variable.
@@ -74,6 +73,7 @@ function render({ model, el }) {
   addEventListener("message", fromFrame);
   send({ id: pageId, kind: "page", fields: {} });
   return () => {
+    clearInterval(themeTimer);
     model.off("msg:custom", fromKernel);
     removeEventListener("message", fromFrame);
   };
