@@ -11,8 +11,7 @@ class FrontEnd(BuildHookInterface):
         editable = version == "editable"
         only_what_ships = [] if editable else ["--omit=dev"]
         npm(["install", "--loglevel=error", *only_what_ships], cwd=self.root, check=True)
-        for script in ("scripts/vendor.js", "scripts/bundle_notebook.js"):
-            node([script], cwd=self.root, check=True)
+        node(["scripts/vendor.js"], cwd=self.root, check=True)
         if not editable:
             build_data["force_include"] |= {
                 folder: f"mlp_lab/{folder}"

@@ -51,3 +51,6 @@ with Reserved Font Names ${[...new Set(families)].join(", ")}.
 
 ${inter.slice(inter.indexOf("This Font Software is licensed"))}`,
 );
+
+// That bundle holds some of the files above, so it comes last.
+await import("./bundle_notebook.js");
