@@ -130,7 +130,7 @@ def test_figures_are_live_in_jupyterlab(notebook):
     assert notebook.run("print(race.figure._session.runs)") == "{}"
 
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
-    activation.scroll_into_view_if_needed()
+    page.locator(".jp-Notebook iframe").first.scroll_into_view_if_needed()
     expect(width.locator("xpath=ancestor::body")).to_have_css("background-color", "rgb(21, 23, 27)")
     notebook.command("docmanager:save")
     assert "WidthResult" in notebook.path.read_text("utf-8")

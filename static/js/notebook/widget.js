@@ -59,7 +59,10 @@ function render({ model, el }) {
     notice.replaceChildren();
     if (head.id !== pageId) frame.contentWindow?.postMessage({ ...head, body }, "*");
     else if (head.detail) notice.append(head.detail);
-    else frame.srcdoc = new TextDecoder().decode(body);
+    else {
+      frame.srcdoc = new TextDecoder().decode(body);
+      frame.style.height = "600px"; // A frame that is out of sight tells its height only later.
+    }
   }
 
   /** @param {MessageEvent} event */
