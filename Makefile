@@ -23,7 +23,7 @@ test: lint test-js
 	$(BIN)/python scripts/ensure_chromium.py
 	$(BIN)/python scripts/ensure_other_browsers.py
 	$(BIN)/python scripts/ensure_nginx.py
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-js: .venv/installed-tests
 	$(NODE) --test "tests/js/**/*.test.js"
@@ -46,7 +46,7 @@ test-newest: .venv/installed-tests
 	$(NEWEST)/bin/pytest --ignore tests/browser $(ARGS)
 
 check: lint test-js
-	$(BIN)/pytest -n 2 -q -m "not slow" --ignore tests/browser
+	$(BIN)/pytest -n 2 --dist worksteal -q -m "not slow" --ignore tests/browser
 
 lint: types
 	$(BIN)/ruff check
