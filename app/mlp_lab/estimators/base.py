@@ -26,7 +26,7 @@ from mlp_lab.exchange import safetensors_file
 
 from .fitting import Sample, fit
 from .inputs import require_numbers
-from .settings import Settings
+from .settings import EstimatorSettings
 
 ROWS_AT_ONCE = 4096
 FLOATS = (np.float64, np.float32)
@@ -100,7 +100,7 @@ class MLP(BaseEstimator):
         self.validation_share = validation_share
 
     def _fit(self, inputs: Array, targets: Array, loss: LossName, outputs: int) -> None:
-        settings = Settings.checked(self.get_params())
+        settings = EstimatorSettings.checked(self.get_params())
         seed = np.random.SeedSequence().entropy if settings.seed is None else settings.seed
         assert isinstance(seed, int)
         random, held = np.random.default_rng(seed), np.zeros(len(inputs), bool)

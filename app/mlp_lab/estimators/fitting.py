@@ -16,7 +16,7 @@ from mlp_lab.engine.penalties import Penalty
 from mlp_lab.engine.propagation import predict
 from mlp_lab.engine.training import Recipe, Run
 
-from .settings import Settings
+from .settings import EstimatorSettings
 
 QUIET_SECONDS = 2  # A fit that is over sooner shows no progress bar.
 SCORED_EXAMPLES = 500  # The training curve is measured on at most this many.
@@ -52,7 +52,7 @@ class Fit:
     best_epoch: int | None
 
 
-def recipe_for(settings: Settings, training: Sample, seed: int) -> Recipe:
+def recipe_for(settings: EstimatorSettings, training: Sample, seed: int) -> Recipe:
     """Fills in the two settings whose defaults follow the amount of data.
 
     A few examples are easily memorized, and noisy numbers more so than classes. So the default
@@ -72,7 +72,9 @@ def recipe_for(settings: Settings, training: Sample, seed: int) -> Recipe:
 
 
 @np.errstate(all="ignore")
-def fit(start: Network, settings: Settings, training: Sample, validation: Sample, seed: int) -> Fit:
+def fit(
+    start: Network, settings: EstimatorSettings, training: Sample, validation: Sample, seed: int
+) -> Fit:
     run, recipe = Run.start(start, settings.optimizer), recipe_for(settings, training, seed)
     scored = training[np.random.default_rng(seed).permutation(len(training))[:SCORED_EXAMPLES]]
     stopping = EarlyStopping(start, settings.patience) if settings.early_stopping else None
@@ -107,7 +109,7 @@ def fit(start: Network, settings: Settings, training: Sample, validation: Sample
     return Fit(network, losses, validation_losses, int(stopping.best_epoch) if stopping else None)
 
 
-def remedy(settings: Settings) -> str:
+def remedy(settings: EstimatorSettings) -> str:
     return (
         "This happens when each step overshoots, so that the next gradient is larger still. "
         f"Lower learning_rate, which is {settings.learning_rate:g}: try a tenth of it."

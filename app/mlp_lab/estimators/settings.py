@@ -18,7 +18,7 @@ def as_list(value: Any) -> Any:
     return value if hasattr(value, "__len__") else [value]
 
 
-class Settings(BaseModel):
+class EstimatorSettings(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     hidden: Annotated[list[Count], BeforeValidator(as_list)]

@@ -13,7 +13,7 @@ from mlp_lab.experiments.playground.playground import EXPERIMENT
 from mlp_lab.experiments.playground.points import Points
 from mlp_lab.experiments.playground.presets import CHALLENGES, PRESETS
 from mlp_lab.experiments.playground.session import Command, apply_command
-from mlp_lab.experiments.playground.settings import Settings
+from mlp_lab.experiments.playground.settings import PlaygroundSettings
 
 # Released formats: this text must open in every later version.
 MODEL_VERSION_1 = """{"version": 1,
@@ -281,7 +281,7 @@ SPRINT = {**CHALLENGES["sprint"].rules, **CHALLENGES["sprint"].start, "challenge
 def test_a_sprint_scores_its_first_passing_epoch_at_any_speed():
     used = EXPERIMENT(**SPRINT, epochs=60).challenge.used
     places, labels = fresh_points("checkerboard", 0.1)
-    inputs = Points(Settings(**SPRINT)).inputs(places)
+    inputs = Points(PlaygroundSettings(**SPRINT)).inputs(places)
 
     def accuracy_at(epoch):
         network = EXPERIMENT(**SPRINT | {"challenge": None}, epochs=epoch).model.network.build()

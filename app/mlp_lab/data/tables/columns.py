@@ -24,8 +24,8 @@ from .raw_column import RawColumn
 from .table import (
     Column,
     Corrections,
+    GapMarker,
     Kind,
-    Marker,
     UnreadableError,
     counted,
     normalized,
@@ -91,7 +91,7 @@ class ColumnReader:
         column.gaps, column.distinct = int(series.isna().sum()), series.nunique()
         return column, values
 
-    def judge_markers(self) -> list[Marker]:
+    def judge_markers(self) -> list[GapMarker]:
         """The user has the last word, and the first file the next."""
         raw, first = self.raw, self.earlier[0] if self.earlier else None
         is_gap = {
@@ -104,7 +104,9 @@ class ColumnReader:
             is_gap |= dict.fromkeys(DASHES, False)
         is_gap |= {each.text: each.is_gap for each in first.markers} if first else {}
         is_gap |= self.context.corrections.gap_markers.get(raw.name, {})
-        return [Marker(text=text, cells=n, is_gap=is_gap[text]) for text, n in raw.markers.items()]
+        return [
+            GapMarker(text=text, cells=n, is_gap=is_gap[text]) for text, n in raw.markers.items()
+        ]
 
     def parse(self, kind: Kind | None) -> Running[None]:
         """Try every cell as a number and as a date, if the column may be of that kind."""

@@ -52,7 +52,7 @@ class Corrections(StrictModel):
     """The sheet of a workbook. By default it is the fullest."""
 
 
-class Marker(StrictModel):
+class GapMarker(StrictModel):
     """Text such as `NA` or `-` that may be a gap, or else a category or an accountant's zero."""
 
     text: str
@@ -67,7 +67,7 @@ class Column(StrictModel):
     """Why it is of that kind, as a short phrase."""
     unnamed: bool = False
     """It had no heading."""
-    markers: list[Marker] = []
+    markers: list[GapMarker] = []
     gaps: int = 0
     """Cells without a value, those holding `missing_code` included."""
     distinct: int = 0

@@ -14,7 +14,7 @@ SHOWN = 12  # images for each cell of the confusion matrix, and mistakes overall
 UNITS_PER_CLASS = 3
 
 
-class Guess(Model):
+class ImageGuess(Model):
     index: int
     """Its place in the `train` part of fashion-images."""
     label: int
@@ -23,7 +23,7 @@ class Guess(Model):
     """The probability that the network gives to its prediction."""
 
 
-class Mistake(Guess):
+class WrongGuess(ImageGuess):
     picture: str
     """784 bytes in base64, row by row."""
 
@@ -33,9 +33,9 @@ class Guesses(Model):
 
     confusion: list[list[int]]
     """A row for each true class, and a column for each predicted one."""
-    examples: list[Guess]
+    examples: list[ImageGuess]
     """Up to 12 from each cell, the most confident first."""
-    mistakes: list[Mistake]
+    mistakes: list[WrongGuess]
     """The 12 most confident."""
 
 
@@ -62,8 +62,8 @@ def guesses(logits: Array, images: Images, first_index: int) -> Guesses:
     labels, answers = images.labels.tolist(), predicted.tolist()
     confidences = confidence.round(6).tolist()
 
-    def guess(at: int) -> Guess:
-        return Guess(
+    def guess(at: int) -> ImageGuess:
+        return ImageGuess(
             index=first_index + at,
             label=labels[at],
             predicted=answers[at],
@@ -75,7 +75,7 @@ def guesses(logits: Array, images: Images, first_index: int) -> Guesses:
         confusion=counts.reshape(len(CLASSES), -1).tolist(),
         examples=[guess(at) for cell in counts.nonzero()[0] for at in order[cells == cell][:SHOWN]],
         mistakes=[
-            Mistake(**dict(guess(at)), picture=picture)
+            WrongGuess(**dict(guess(at)), picture=picture)
             for at, picture in zip(wrong, pictures(images.pixels[wrong]), strict=True)
         ],
     )

@@ -69,7 +69,7 @@ class StraightLineRequest(Request, TrainingSettings):
         )
 
 
-class Attempt(Model):
+class ScoredBoundary(Model):
     grid: ProbabilityMap
     right: list[bool]
     """For each of `points`."""
@@ -80,17 +80,17 @@ class Attempt(Model):
 class StraightLineResult(Training):
     points: PlanePoints
     linear_model: NetworkSpec
-    line: Attempt
-    mlp: Attempt | None = None
+    line: ScoredBoundary
+    mlp: ScoredBoundary | None = None
     """`null`, like `best_line_accuracy`, unless `train` is set."""
     best_line_accuracy: float | None = None
     """The best score on the test points among lines at every half degree and every position."""
 
 
-def attempt(plane: Plane, network: Network) -> Attempt:
+def attempt(plane: Plane, network: Network) -> ScoredBoundary:
     right = (predict(network, plane.inputs)[:, 0] > 0) == plane.labels
     grid = plane.grid(network, RESOLUTION, digits=4)
-    return Attempt(grid=grid, right=right.tolist(), accuracy=right[plane.test].mean())
+    return ScoredBoundary(grid=grid, right=right.tolist(), accuracy=right[plane.test].mean())
 
 
 def run(request: StraightLineRequest) -> Running[StraightLineResult]:

@@ -16,7 +16,7 @@ from ..contract.experiment import Model
 from ..contract.goals import Goal, Judgment
 from .points import Points, accuracy
 from .presets import CHALLENGES, ChallengeName
-from .settings import Settings
+from .settings import PlaygroundSettings
 
 FRESH_POINTS, FRESH_SEED = 2000, 1986
 LONGEST_RERUN_SECONDS = 20
@@ -43,7 +43,10 @@ def goal_of(name: ChallengeName) -> Goal:
     challenge = CHALLENGES[name]
     fixed = {*challenge.rules, "challenge"}
     return Goal(
-        free=[*(field for field in Settings.model_fields if field not in fixed), "epochs"],
+        free=[
+            *(field for field in PlaygroundSettings.model_fields if field not in fixed),
+            "epochs",
+        ],
         goal=f"fresh_accuracy >= {challenge.goal}",
         least=MEASURES[challenge.measure],
     )
@@ -65,12 +68,12 @@ def fresh_accuracy(network: Network, points: Points) -> float | None:
     return accuracy(predict(network, points.inputs(places)), labels)
 
 
-def rerun_epoch_seconds(settings: Settings) -> float:
+def rerun_epoch_seconds(settings: PlaygroundSettings) -> float:
     scoring = cost.passes(settings.architecture, FRESH_POINTS, "")
     return settings.training_cost(1).seconds + scoring.seconds
 
 
-def epoch_limit(settings: Settings) -> int:
+def epoch_limit(settings: PlaygroundSettings) -> int:
     return int(LONGEST_RERUN_SECONDS / rerun_epoch_seconds(settings))
 
 
@@ -84,7 +87,9 @@ class Rerun:
         settings = points.settings
         assert settings.challenge
         self.name, self.epoch_limit = settings.challenge, epoch_limit(settings)
-        self.request = settings.model_dump(mode="json", include=set(Settings.model_fields))
+        self.request = settings.model_dump(
+            mode="json", include=set(PlaygroundSettings.model_fields)
+        )
         self.run = Run.start(settings.seeded_network(), settings.optimizer)
         # Each accuracy that beat all before it, and its epoch.
         self.records: list[float] = []

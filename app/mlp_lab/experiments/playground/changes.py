@@ -10,7 +10,7 @@ from mlp_lab.engine.training import Run
 from ..contract.experiment import InputError, Model
 from ..shared import fields
 from .frame import LayerIndex, UnitIndex
-from .settings import L1, L2, Dataset, Settings
+from .settings import L1, L2, Dataset, PlaygroundSettings
 
 
 class Edit(Model):
@@ -50,7 +50,7 @@ class NewSettings(Model):
     def given(self) -> dict[str, object]:
         return {name: value for name, value in self if value is not None}
 
-    def replace(self, settings: Settings) -> Settings:
+    def replace(self, settings: PlaygroundSettings) -> PlaygroundSettings:
         fields.require_drop_fits(self.drop, len(settings.hidden))
         return settings.model_copy(update=self.given)
 

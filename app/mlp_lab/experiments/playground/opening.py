@@ -18,7 +18,7 @@ from ..shared.networks import NetworkSpec
 from .points import Points
 from .saved import ModelFile
 from .saving import COORDINATES, class_names, in_own_units, inputs_in_words, outputs_in_words
-from .settings import MOST_LAYERS, MOST_UNITS, OwnClasses, OwnData, OwnSurface, Settings
+from .settings import MOST_LAYERS, MOST_UNITS, OwnClasses, OwnData, OwnSurface, PlaygroundSettings
 
 
 class FileToOpen(Model):
@@ -27,7 +27,7 @@ class FileToOpen(Model):
     """For a file that does not say which follows its hidden layers, as PyTorch's do not."""
 
 
-def opened(file: FileToOpen, present: Settings) -> tuple[ModelFile, str | None]:
+def opened(file: FileToOpen, present: PlaygroundSettings) -> tuple[ModelFile, str | None]:
     """The model in `file`. One from elsewhere goes over the `present` data, and a note says how."""
     try:
         try:
@@ -87,11 +87,11 @@ def require_drawable(network: Network) -> None:
             )
 
 
-def over_data(saved: SavedNetwork, present: Settings) -> tuple[ModelFile, str]:
+def over_data(saved: SavedNetwork, present: PlaygroundSettings) -> tuple[ModelFile, str]:
     """The same function of the data's own units, as a network of the rescaled point."""
     dataset = blank_map(saved, present) or present.dataset
     kept = present.alone | {"dataset": dataset, "features": COORDINATES, "challenge": None}
-    points = Points(Settings.model_validate(kept))
+    points = Points(PlaygroundSettings.model_validate(kept))
     network = lined_up(saved, points.settings)
     points.map_scaler.inverse.fold_into_inputs(network)
     points.target_scaler.inverse.fold_into_outputs(network)
@@ -117,7 +117,7 @@ def over_data(saved: SavedNetwork, present: Settings) -> tuple[ModelFile, str]:
     )
 
 
-def blank_map(saved: SavedNetwork, present: Settings) -> OwnData | None:
+def blank_map(saved: SavedNetwork, present: PlaygroundSettings) -> OwnData | None:
     """Data of the kind that the network is for, unless the present data is of that kind."""
     outputs, names = saved.network.architecture.widths[-1], saved.fitted.get("classes_")
     is_regressor = "estimator" in saved.metadata and names is None
@@ -134,7 +134,7 @@ def blank_map(saved: SavedNetwork, present: Settings) -> OwnData | None:
     return OwnClasses(inputs=[], labels=[], classes=shown, bounds=bounds)
 
 
-def lined_up(saved: SavedNetwork, settings: Settings) -> Network:
+def lined_up(saved: SavedNetwork, settings: PlaygroundSettings) -> Network:
     """With its columns and classes in the data's order, and with one logit for two classes."""
     layers = NetworkSpec.of(saved.network).layers
     weights, biases = [np.array(each.weights) for each in layers], [each.bias for each in layers]

@@ -18,7 +18,7 @@ from .points import Data, Points
 from .saved import ModelFile
 from .saving import as_file
 from .session import Report, epochs, report
-from .settings import TO_LOWER, Settings
+from .settings import TO_LOWER, PlaygroundSettings
 
 
 class PlaygroundRequest(ModelFile, Request):
@@ -52,11 +52,11 @@ class PlaygroundRequest(ModelFile, Request):
     def last_epoch(self) -> int:
         return self.first_epoch + self.epochs
 
-    def stages(self) -> Iterator[tuple[Change, Settings, int]]:
+    def stages(self) -> Iterator[tuple[Change, PlaygroundSettings, int]]:
         """The start and then each change, with the settings after it and how many epochs follow."""
         made = [change for change in self.changes if change.epoch <= self.last_epoch]
         ends = [*(change.epoch for change in made), self.last_epoch]
-        settings: Settings = self
+        settings: PlaygroundSettings = self
         for change, end in zip([Change(epoch=self.first_epoch), *made], ends, strict=True):
             settings = change.settings.replace(settings)
             yield change, settings, end - change.epoch

@@ -16,7 +16,7 @@ from mlp_lab.engine.training import Run
 
 from ..contract.experiment import Model
 from ..shared.plane import SQUARE
-from .settings import FeatureName, OwnClasses, OwnData, OwnSurface, Settings
+from .settings import FeatureName, OwnClasses, OwnData, OwnSurface, PlaygroundSettings
 
 FEATURES: dict[FeatureName, Callable[[Array, Array], Array]] = {
     "x1": lambda x1, x2: x1,
@@ -92,7 +92,7 @@ def rescaled(source: OwnSurface) -> tuple[Array, list[float]]:
 class Points:
     """The points that some settings give, split and ready to train on."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: PlaygroundSettings) -> None:
         self.settings, self.classes = settings, settings.classes
         source, self.bounds = settings.dataset, SQUARE
         self.target_range: list[float] | None = None

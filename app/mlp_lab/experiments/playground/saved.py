@@ -13,7 +13,7 @@ from mlp_lab.engine.training import Run
 from ..contract.experiment import InputError, Model
 from ..shared.fields import Epochs
 from ..shared.networks import NetworkSpec
-from .settings import Settings, trainable
+from .settings import PlaygroundSettings, trainable
 
 VERSION = 1
 
@@ -50,7 +50,7 @@ class Checkpoint(Model):
         return cls(epoch=run.epoch, step=run.step, parameters=parameters, moments=moments)
 
 
-class ModelFile(Settings):
+class ModelFile(PlaygroundSettings):
     version: Literal[1] = 1
     """Of the model file's format. A saved model is a request, with `epochs` at 0."""
     network: NetworkSpec | None = None
@@ -81,7 +81,7 @@ class ModelFile(Settings):
         return self
 
     @classmethod
-    def of(cls, settings: Settings, run: Run) -> Self:
+    def of(cls, settings: PlaygroundSettings, run: Run) -> Self:
         return cls(
             **settings.alone,
             network=NetworkSpec.of(run.network),

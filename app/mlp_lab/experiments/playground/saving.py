@@ -10,7 +10,7 @@ from mlp_lab.engine.training import Run
 from ..shared.network_file import NetworkFile
 from .points import Points
 from .saved import Checkpoint, ModelFile
-from .settings import FeatureName, OwnClasses, OwnData, OwnSurface, Settings
+from .settings import FeatureName, OwnClasses, OwnData, OwnSurface, PlaygroundSettings
 
 COORDINATES: list[FeatureName] = ["x1", "x2"]
 FORMULAS: dict[FeatureName, str] = {
@@ -42,7 +42,7 @@ def as_file(points: Points, run: Run) -> NetworkFile:
     )
 
 
-def takes_coordinates(settings: Settings) -> bool:
+def takes_coordinates(settings: PlaygroundSettings) -> bool:
     """Whether the inputs are linear in the point, so that the first layer can do the rescaling."""
     return set(settings.features) <= set(COORDINATES)
 
@@ -56,7 +56,7 @@ def in_own_units(network: Network, points: Points) -> Network:
     return folded
 
 
-def class_names(settings: Settings) -> list[str] | list[int]:
+def class_names(settings: PlaygroundSettings) -> list[str] | list[int]:
     names = settings.dataset.classes if isinstance(settings.dataset, OwnClasses) else None
     return names if names and len(names) == settings.classes else list(range(settings.classes))
 
@@ -78,7 +78,7 @@ def inputs_in_words(points: Points) -> str:
     return f"{formulas}, where x₁ = {x1} and x₂ = {x2}"
 
 
-def outputs_in_words(settings: Settings) -> str:
+def outputs_in_words(settings: PlaygroundSettings) -> str:
     if isinstance(settings.dataset, OwnSurface):
         return f"{settings.dataset.target_name or 'the target'}, in its own units"
     if not settings.classes:

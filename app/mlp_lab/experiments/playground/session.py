@@ -19,7 +19,7 @@ from .frame import Picture, View, feature_tiles, picture
 from .opening import FileToOpen, opened
 from .points import Data, Points, Scores
 from .saved import Checkpoint, ModelFile
-from .settings import Settings
+from .settings import PlaygroundSettings
 
 EPOCH_SECONDS = 0.2
 """The most that an epoch may be estimated at: it cannot be interrupted, and others wait for it."""
@@ -32,7 +32,7 @@ class Command(Request):
     """Start from these settings, or from this saved model. Its own `epochs` is ignored."""
     file: FileToOpen | None = None
     """Start from this file. If it holds only a network, `load` gives the data and the rest."""
-    settings: Settings | None = None
+    settings: PlaygroundSettings | None = None
     """Replace all the settings and keep the weights."""
     edits: Edits = []
     epochs: Annotated[int, Field(ge=0, le=1_000_000)] = 0
@@ -60,7 +60,7 @@ class Frame(Report):
     data: Data | None = None
     """Sent when it is new."""
     feature_tiles: dict[str, str] | None = None
-    settings: Settings | None = None
+    settings: PlaygroundSettings | None = None
     """After a `load`, with the defaults filled in."""
     note: str | None = None
     """After a `file` that holds only a network, how it has been read."""
@@ -75,7 +75,7 @@ class Session:
 
 @lru_cache(maxsize=128)
 def points_for(settings: str) -> Points:
-    points = Points(Settings.model_validate_json(settings))
+    points = Points(PlaygroundSettings.model_validate_json(settings))
     architecture, batch_size = points.settings.architecture, points.settings.batch_size
     epoch = cost.training(architecture, len(points.training[0]), batch_size, 1, "")
     if epoch.seconds > EPOCH_SECONDS:
@@ -125,7 +125,7 @@ def report(
     }
 
 
-def with_settings(session: Session, settings: Settings) -> Session:
+def with_settings(session: Session, settings: PlaygroundSettings) -> Session:
     before = points_for(session.settings).settings
     if (before.architecture, before.optimizer) != (settings.architecture, settings.optimizer):
         raise InputError(
@@ -134,7 +134,7 @@ def with_settings(session: Session, settings: Settings) -> Session:
     return Session(settings.model_dump_json(), session.run)
 
 
-def source_of_data(settings: Settings) -> tuple[object, ...]:
+def source_of_data(settings: PlaygroundSettings) -> tuple[object, ...]:
     drawn = settings.points, settings.noise, settings.test_share, settings.data_seed
     return settings.dataset, *drawn
 
@@ -146,9 +146,11 @@ def apply_command(
     deadline, before = time.perf_counter() + seconds, session
     load, note = command.load, None
     if command.file:
-        load, note = opened(command.file, load or Settings())
+        load, note = opened(command.file, load or PlaygroundSettings())
     if load:
-        session = Session(load.model_dump_json(include=set(Settings.model_fields)), load.start())
+        session = Session(
+            load.model_dump_json(include=set(PlaygroundSettings.model_fields)), load.start()
+        )
     if session is None:
         raise InputError("load", 'is missing. Begin with {"load": {}}.')
     if command.settings:

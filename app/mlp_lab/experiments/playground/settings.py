@@ -97,7 +97,7 @@ Dataset: TypeAlias = Annotated[
 ]
 
 
-class Settings(Model):
+class PlaygroundSettings(Model):
     dataset: Dataset = "circles"
     """A puzzle to classify, a surface (`plane`, `hills`) to regress on, or your own points."""
     points: Annotated[int, slider("Points", 20, 1000, 10, limits=(2, MOST_POINTS))] = 500
@@ -168,7 +168,7 @@ class Settings(Model):
     @property
     def alone(self) -> dict[str, Any]:
         """The settings, without the fields that a model file or a request adds to them."""
-        return {field: getattr(self, field) for field in Settings.model_fields}
+        return {field: getattr(self, field) for field in PlaygroundSettings.model_fields}
 
     @property
     def classes(self) -> int:

@@ -1,5 +1,5 @@
 // The confusion matrix, and the images behind the cell that is chosen.
-/** @import {Guess} from "../../../../types/api.js" */
+/** @import {ImageGuess} from "../../../../types/api.js" */
 /** @import {Scene} from "../fashion-mnist.js" */
 
 import { html, nothing, sum, svg } from "../../../../vendor/draw.js";
@@ -10,7 +10,7 @@ import { clamp } from "../../../kit/controls/drag.js";
 import { count, percent } from "../../../kit/core/format.js";
 import { transport } from "../../../kit/transport/transport.js";
 
-/** @typedef {Guess & {picture?: string}} Illustrated */
+/** @typedef {ImageGuess & {picture?: string}} Illustrated */
 
 const MARGIN = { left: 66, top: 34, bottom: 66 };
 const [COLUMNS, GAP, WORDS] = [4, 6, 35];
@@ -89,7 +89,7 @@ export function matrix(scene, width) {
 
 /**
  * The guesses with their pictures, each of which is fetched once, when it is first wanted.
- * @type {(scene: Scene, guesses: Guess[]) => Illustrated[]}
+ * @type {(scene: Scene, guesses: ImageGuess[]) => Illustrated[]}
  */
 function illustrated({ result: { data }, local, redraw }, guesses) {
   local.pictures ??= {};
@@ -115,7 +115,7 @@ function illustrated({ result: { data }, local, redraw }, guesses) {
 export function gallery(scene, width) {
   const { confusion, examples, mistakes } = scene.result.guesses;
   const chosen = chosenCell(scene);
-  /** @param {Guess} guess */
+  /** @param {ImageGuess} guess */
   const isInCell = ({ label, predicted }) => label === chosen?.[0] && predicted === chosen?.[1];
   const shown = chosen ? illustrated(scene, examples.filter(isInCell)) : mistakes;
   const size = Math.floor((width - GAP * (COLUMNS - 1)) / COLUMNS);
