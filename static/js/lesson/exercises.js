@@ -1,6 +1,7 @@
 // An exercise: whenever its figure has a new result, the settings are run again and judged.
 /** @import {Subject} from "./blocks.js" */
 /** @import {Judgment} from "../../types/api.js" */
+/** @import {Changes} from "../kit/core/types.js" */
 /** @import {Attempt} from "./answers.js" */
 import { html, nothing, render } from "../../vendor/draw.js";
 import { nameOf, number } from "../kit/core/format.js";
@@ -24,7 +25,7 @@ export class Exercise {
   /** The settings that were last sent to be judged. @type {unknown} */ #asked;
   /** Those that the reader found there, which are no attempt. @type {unknown} */ #opening;
   /** @type {Judgment | undefined} */ #judgment;
-  #isJudging = false;
+  /** Those that `#judgment` is about. @type {Changes} */ #judged = {};
   #problem = "";
 
   /** @type {(block: HTMLElement, lesson: string, content: Element) => void} */
@@ -49,9 +50,9 @@ export class Exercise {
     this.part = addPart(block, "standing");
     this.requests = new Latest("goals/judge", {
       progress: () => {},
-      result: ({ settings }, judgment, isLatest) => {
+      result: ({ settings }, judgment) => {
         this.#judgment = judgment;
-        this.#isJudging = !isLatest;
+        this.#judged = settings;
         this.#keep({ settings, met: judgment.met, score: judgment.score });
         this.#redraw();
       },
@@ -85,7 +86,6 @@ export class Exercise {
     if (host.hasResult && !this.#hasStrayed && !same(settings, this.#asked)) {
       this.#opening ??= settings;
       this.#asked = settings;
-      this.#isJudging = true;
       this.#problem = "";
       this.requests.ask({ ...startOf(host), goal: this.goal, settings });
     }
@@ -123,8 +123,13 @@ export class Exercise {
   get #verdict() {
     const host = this.#host;
     if (this.#hasStrayed) return { label: "Does not count" };
-    const isCurrent = host?.hasResult && !this.#isJudging && !this.#problem;
-    if (!isCurrent || !this.#judgment) return { label: "Not judged yet" };
+    // While a run trains on, the verdict on its earlier epochs stands until the next one comes.
+    const { epochs = 0, ...others } = this.#judged;
+    const isCurrent =
+      host?.hasResult &&
+      !(host.state.epochs < epochs) &&
+      same(others, valuesAt(host.state, Object.keys(others)));
+    if (!isCurrent || !this.#judgment || this.#problem) return { label: "Not judged yet" };
     return this.#judgment.met ? { label: "Goal met", outcome: "holds" } : { label: "Not yet" };
   }
 
@@ -155,7 +160,7 @@ export class Exercise {
     const aim = measure && `Make ${measure} as ${least ? "small" : "large"} as you can.`;
     if (!best?.met) return aim;
     const show = () => host?.show(changed(host.start, best.settings));
-    const isShown = !this.#hasStrayed && same(best.settings, this.#asked);
+    const isShown = !this.#hasStrayed && this.#judgment?.met && this.#judgment.score === best.score;
     return html`${aim} ${best.score === null ? "You have solved this." : `Your best is ${written(best.score)}.`}
       ${isShown ? nothing : html`<button class="quiet" @click=${show}>Go back to it</button>`}`;
   }

@@ -17,6 +17,7 @@ import { sketch } from "./sketch.js";
  * @property {() => unknown} [draw] Brings the guess and the outcome up to date, and may return a template.
  * @property {() => unknown} outcome A sentence on how the guess did.
  * @property {string} [commit] The label of the button that commits the draft.
+ * @property {Guess} [opening] What that button commits before there is a draft.
  * @property {{numbers?: string[], lists?: string[]}} [formulas] For the right answer.
  */
 
@@ -158,8 +159,9 @@ export class Prediction {
       element.toggleAttribute("data-concealed", by.size > 0);
     }
     const picture = kind.draw?.();
-    const commit = html`<button class="button primary" ?disabled=${this.draft === undefined}
-      @click=${() => this.commit(this.draft)}>${kind.commit}</button>`;
+    const draft = this.draft ?? kind.opening;
+    const commit = html`<button class="button primary" ?disabled=${draft === undefined}
+      @click=${() => this.commit(draft)}>${kind.commit}</button>`;
     render(
       html`${picture ?? nothing}
         <div class="turn">

@@ -28,8 +28,6 @@ export function scale(prediction) {
   const schema = {
     type: "number",
     title: `Your guess${unit ? ` (${unit})` : ""}`,
-    minimum: low,
-    maximum: high,
     "x-slider": { low, high, step: stride, log },
   };
 
@@ -55,9 +53,10 @@ export function scale(prediction) {
   return {
     accepts: (guess) => typeof guess === "number",
     commit: "Check my guess",
+    opening,
     formulas: { numbers: [answer] },
     draw: () =>
-      html`<div class="scale" @pointerdown=${() => prediction.revise(prediction.draft ?? opening)}>
+      html`<div class="scale">
         ${control(schema, typed(prediction.draft ?? opening), (value) => prediction.revise(value / factor))}
         <div class="marks" aria-hidden="true">${marks()}</div>
       </div>`,
