@@ -163,3 +163,8 @@ def test_an_exercise_on_the_playground_is_judged_as_it_trains(page):
     expect(standing).to_contain_text("Not yet")
     button(page, "Go back to it").click()
     expect(playground.get_by_role("spinbutton", name="Learning rate")).to_have_value("0.05")
+
+    # A playground that wrote its start into the address would be shown at the next reload.
+    ready(page, "playground-2")
+    page.reload()
+    expect(ready(page, "playground-2").locator(".stage")).to_be_hidden()

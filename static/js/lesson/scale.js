@@ -15,7 +15,8 @@ export function scale(prediction) {
   const isShare = unit === "%" && range[1] <= 1;
   /** What the reader types is this many times the value. */
   const factor = isShare ? 100 : 1;
-  const suffix = unit === "%" || !unit ? (unit ?? "") : `\u00a0${unit}`;
+  const sign = unit === "%" ? unit : "";
+  const suffix = unit && !sign ? `\u00a0${unit}` : sign;
   const x = (log ? scaleLog : scaleLinear)(range, [0, WIDTH]).clamp(true);
   const { ticks, format } = xTicks(x, { isShare });
 
@@ -32,7 +33,7 @@ export function scale(prediction) {
   };
 
   /** @param {number} value */
-  const written = (value) => number(value * factor) + suffix;
+  const written = (value, after = suffix) => number(value * factor) + after;
   /** @type {(kind: string, value: number, label: string) => unknown} */
   const mark = (kind, value, label) =>
     html`<span class=${kind} style="--at: ${x(value) / WIDTH}"><span>${label}</span></span>`;
@@ -43,11 +44,11 @@ export function scale(prediction) {
     const [guess, outcome] = [prediction.guess, result() ?? undefined];
     const ends = [guess, outcome].map((value) => x(value ?? Number.NaN) / WIDTH).sort();
     const hasBoth = guess !== undefined && outcome !== undefined;
-    const clear = ticks.filter((tick) => guess === undefined || Math.abs(x(tick) - x(guess)) > 60);
+    const clear = ticks.filter((tick) => guess === undefined || Math.abs(x(tick) - x(guess)) > 80);
     return html`${clear.map((tick) => mark("tick", tick, format(tick)))}
       ${hasBoth ? html`<span class="gap" style="--at: ${ends[0]}; --to: ${ends[1]}"></span>` : nothing}
-      ${guess === undefined ? nothing : mark("guess", guess, `You: ${written(guess)}`)}
-      ${outcome === undefined ? nothing : mark("result", outcome, `Result: ${written(outcome)}`)}`;
+      ${guess === undefined ? nothing : mark("guess", guess, `You: ${written(guess, sign)}`)}
+      ${outcome === undefined ? nothing : mark("result", outcome, `Result: ${written(outcome, sign)}`)}`;
   }
 
   return {

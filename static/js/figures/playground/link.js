@@ -312,8 +312,8 @@ export function handoutsOf(app) {
 export function addressOf(app) {
   const prefix = prefixOf(app.root);
   const bare = withQuery(location.href, prefix, pathsOf(app), {});
-  const { model, view } = readLink(app, app.lessonQuery);
-  const isAsNew = same([app.run.shown, app.view], [model, { ...STARTING_VIEW, ...view }]);
+  const { view } = readLink(app, app.lessonQuery);
+  const isAsNew = !app.subject.changedKeys.length && same(app.view, { ...STARTING_VIEW, ...view });
   return isAsNew && !partsOf(app).length ? bare : fitted(app, bare, app.view, prefix).link;
 }
 

@@ -1,7 +1,7 @@
 // The playground as the subject of a lesson's prediction or exercise.
 /** @import {State} from "../../kit/core/types.js" */
 /** @import {Playground} from "./controller.js" */
-import { changed, valueAt } from "../../kit/core/state.js";
+import { changed, valueAt, valuesAt } from "../../kit/core/state.js";
 import { begin, sameSetting } from "./history.js";
 
 /** Each judgment trains from the start. So during play one is due only when the epochs have grown by half. */
@@ -38,15 +38,18 @@ export class PlaygroundSubject {
     return isPlaying ? Math.floor(GROWTH ** steps) : epoch;
   }
 
+  /** The settings on screen that differ from the lesson's. */
+  get changedKeys() {
+    const { run, defaults } = this.#app;
+    return Object.keys(run.frame ? defaults : {}).filter(
+      (key) => !sameSetting(key, valueAt(run.shown, key), this.start[key]),
+    );
+  }
+
   /** @returns {State} */
   get state() {
-    const { run, defaults } = this.#app;
-    /** @type {State} */
-    const shown = run.shown;
-    const changes = Object.keys(run.frame ? defaults : {})
-      .filter((key) => !sameSetting(key, shown[key], this.start[key]))
-      .map((key) => [key, shown[key]]);
-    return { ...this.start, ...Object.fromEntries(changes), epochs: this.#epochs };
+    const changes = valuesAt(this.#app.run.shown, this.changedKeys);
+    return { ...this.start, ...changes, epochs: this.#epochs };
   }
 
   /** Start again, untrained, with these settings. @param {State} state */
