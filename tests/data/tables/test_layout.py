@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlp_lab.data.tables import Corrections, UnreadableError, grid, read_table
+from mlp_lab.data.tables import Corrections, UnreadableError, read_table, table_cells
 
 HEADER = "town,size,price\n"
 BODY = "Köln,1.5,1200\nGenève,2.25,-30\nKöln,4,7\nMalmö,8.5,55\n"
@@ -210,7 +210,7 @@ def test_refusals_name_the_cause(content, cause):
 
 
 def test_rows_are_limited_by_the_cells_that_they_hold(monkeypatch):
-    monkeypatch.setattr(grid, "MOST_CELLS", 11)
+    monkeypatch.setattr(table_cells, "MOST_CELLS", 11)
     with pytest.raises(UnreadableError, match="With 3 columns the limit is 3 rows"):
         read_table(PLAIN.encode())
 
