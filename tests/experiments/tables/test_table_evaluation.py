@@ -195,7 +195,7 @@ def test_baselines_that_would_take_too_long_are_refused_before_any_is_fitted(mon
 @pytest.mark.parametrize("target", ["price", "town"])
 def test_the_pauses_that_a_large_table_gets_leave_the_scores_as_they_are(target, monkeypatch):
     whole = evaluate(flats(), target).scores
-    monkeypatch.setattr(baselines, "STRETCH", 0)
+    monkeypatch.setattr(baselines, "SECONDS_AT_ONCE", 0)
     monkeypatch.setattr(fitting, "ROWS_AT_ONCE", 30)
     monkeypatch.setattr("mlp_lab.data.tables.columns.CELLS_AT_ONCE", 30)
     assert evaluate(flats(), target).scores == pytest.approx(whole, rel=0.02)
