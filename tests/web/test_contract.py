@@ -57,7 +57,8 @@ def test_every_link_in_the_manual_leads_somewhere():
         return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
 
     for file in MANUAL:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text()):
+        without_code = re.sub(r"(`+).+?(?<!`)\1(?!`)", "", file.read_text(), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", without_code):
             target = file.parent / path if path else file
             assert target.exists(), (file.name, path)
             assert not anchor or anchor in anchors(target), (file.name, anchor)
