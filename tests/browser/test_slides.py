@@ -196,7 +196,7 @@ def test_a_clicker_goes_from_start_to_end_and_the_notes_follow(page, audit):
     with page.expect_popup() as opened:
         page.keyboard.press("n")
     notes = opened.value.locator("main")
-    expect(notes).to_contain_text(re.compile(r"Welcome them.*Next slide\s*The rule h", re.DOTALL))
+    expect(notes).to_contain_text(re.compile(r"Welcome them.*Next slide\s*The rule", re.DOTALL))
 
     def forward(window=page):
         window.keyboard.press("PageDown")

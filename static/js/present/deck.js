@@ -13,9 +13,9 @@ import { cueStep, markCue } from "./cues.js";
 import { Fit } from "./fit.js";
 import { listen } from "./keys.js";
 import { Presenter } from "./presenter.js";
-import { isUnanswered, setAnswered } from "./questions.js";
+import { isUnanswered, predictionsIn, setAnswered } from "./questions.js";
 import { screen } from "./screen.js";
-import { borrow, neighbor, slides } from "./slides.js";
+import { borrow, isEssay, neighbor, slides } from "./slides.js";
 import { partsOf, stepOf } from "./steps.js";
 import { TextFit } from "./text-fit.js";
 
@@ -89,6 +89,11 @@ export class Deck {
     return /** @type {HTMLElement} */ (this.element.querySelector(selector));
   }
 
+  /** @type {(nodes: ChildNode[], selector: string) => void} */
+  #lend(nodes, selector) {
+    this.#textLoans.push(borrow(nodes, this.#place(selector)));
+  }
+
   /** Show a slide from its start, or as it ends. @type {(at: number, isAtEnd?: boolean) => Promise<void>} */
   async go(at, isAtEnd = false) {
     this.#giveBack();
@@ -117,14 +122,14 @@ export class Deck {
     this.#returnText();
     Object.assign(this, { isRevealed, part: 0 });
     this.draw();
-    const answered = text.filter((block) => block.matches(".prediction"));
-    this.#textLoans = [
-      borrow(title, this.#place(isRevealed ? "h1 > .title" : ".sheet > h2")),
-      isRevealed
-        ? borrow([...answered, ...withFigure], this.#place(".with-figure"))
-        : borrow(text, this.#place(".prompt")),
-    ];
-    if (isRevealed) return;
+    if (isRevealed) {
+      this.#lend(title, "h1 > .title");
+      // An essay's figures need the whole screen, so there the answer stands beside the title.
+      this.#lend(predictionsIn(text), isEssay() ? ".answer" : ".with-figure");
+      return this.#lend(withFigure, ".with-figure");
+    }
+    this.#lend(title, ".sheet > h2");
+    this.#lend(text, ".prompt");
     this.textFit = new TextFit(this.#place(".prompt"), () => this.showPart(0));
     this.showPart(isAtEnd ? this.textFit.pages - 1 : 0);
   }
@@ -177,7 +182,7 @@ export class Deck {
   /** A prediction that is answered by hand brings on its figure. */
   #showAnswered() {
     const { root, text = [] } = this.slide;
-    const predictions = text.filter((block) => block.matches(".prediction"));
+    const predictions = predictionsIn(text);
     const isDue = root && !this.isRevealed && predictions.length && !predictions.some(isUnanswered);
     if (isDue) this.#reveal();
     this.draw();

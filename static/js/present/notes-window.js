@@ -13,12 +13,12 @@ function screen(prompt, remote) {
       <p>The slides are not showing. Press Present in the other window, and this one follows it.</p>`;
   }
   const { place, title, notes, nextPress, nextSlide } = prompt;
-  return html`<header aria-live="polite"><p class="kicker">Slide ${place}</p><h1>${title}</h1></header>
+  return html`<header aria-live="polite"><p class="kicker">Slide ${place}</p><h1>${unsafeHTML(title)}</h1></header>
     <div class="spoken-notes" tabindex="0" role="group" aria-label="Notes"
       >${notes ? unsafeHTML(notes) : html`<p class="lede">This slide has no notes.</p>`}</div>
     <div class="coming">
       <p><span class="kicker">Next press</span> ${nextPress}</p>
-      ${nextSlide ? html`<p><span class="kicker">Next slide</span> <b>${nextSlide.title}</b> <small>${nextSlide.words}</small></p>` : nothing}
+      ${nextSlide ? html`<p><span class="kicker">Next slide</span> <b>${unsafeHTML(nextSlide.title)}</b> <small>${unsafeHTML(nextSlide.words)}</small></p>` : nothing}
     </div>
     <div class="actions">
       <button class="button" @click=${() => remote.move(-1)}>Back</button>

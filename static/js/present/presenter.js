@@ -3,14 +3,14 @@
 /** @import {Deck} from "./deck.js" */
 /** @import {Slide} from "./slides.js" */
 import { visitId } from "../kit/core/tab-storage.js";
-import { neighbor, wordsOf } from "./slides.js";
+import { neighbor } from "./slides.js";
 
 /**
- * What the presenter's window shows.
+ * What the presenter's window shows. The titles, notes and words are the page's own HTML.
  * @typedef {object} Prompt
  * @property {string} place Such as "3 / 12".
  * @property {string} title
- * @property {string} notes As HTML, from the page.
+ * @property {string} notes
  * @property {string} nextPress What the clicker does next.
  * @property {{title: string, words: string}} [nextSlide]
  */
@@ -20,15 +20,20 @@ import { neighbor, wordsOf } from "./slides.js";
 /** @param {string} visit */
 export const channelOf = (visit) => new BroadcastChannel(`slides:${visit}`);
 
-/** @param {Slide} slide */
-const titleOf = ({ title }) => title.map(wordsOf).join("");
+/** @param {Node[]} nodes */
+function htmlOf(nodes) {
+  const holder = document.createElement("div");
+  holder.append(...nodes.map((node) => node.cloneNode(true)));
+  return holder.innerHTML;
+}
 
-/** @param {Slide} slide */
-function previewOf(slide) {
-  const { text = [], withFigure, root } = slide;
-  const blocks = [...text, ...withFigure].map((block) => block.querySelector(".question") ?? block);
-  const figure = root ? [`Figure: ${root.ariaLabel}`] : [];
-  return { title: titleOf(slide), words: [...blocks.map(wordsOf), ...figure].join("\n") };
+/** Its first paragraph or question, or else what its figure asks. @param {Slide} slide */
+function previewOf({ title, text = [], withFigure, root }) {
+  const first = [...text, ...withFigure]
+    .map((block) => block.querySelector(".question, summary") ?? block)
+    .find((block) => block.matches("p, summary"));
+  const words = first ? [...first.childNodes] : [new Text(root?.ariaLabel ?? "")];
+  return { title: htmlOf(title), words: htmlOf(words) };
 }
 
 /** @type {(deck: Deck) => Prompt} */
@@ -39,7 +44,7 @@ function promptOf(deck) {
   const press = deck.stepWithinSlide(1)?.label ?? onward ?? "Nothing. This is the end.";
   return {
     place: `${at + 1} / ${slides.length}`,
-    title: titleOf(slide),
+    title: htmlOf(slide.title),
     notes: [...slide.section.querySelectorAll(".notes")].map((note) => note.innerHTML).join(""),
     nextPress: cover ? "Show the slide again" : press,
     nextSlide: next && previewOf(next),

@@ -3,6 +3,9 @@
 /** @param {Element} block */
 export const isQuestion = (block) => block.matches(".prediction, details.check");
 
+/** @param {Element[]} blocks */
+export const predictionsIn = (blocks) => blocks.filter((block) => block.matches(".prediction"));
+
 /** @param {Element} block */
 export const isUnanswered = (block) =>
   block.matches(".prediction[data-open], details.check:not([open])");

@@ -90,12 +90,14 @@ const HINTS = html`<p class="hints"><span><kbd>→</kbd> forward</span> <span><k
 export function screen(deck) {
   const { slide, isRevealed, part, textFit } = deck;
   const isTitle = slide.section.matches("header");
-  const topic = document.querySelector("#content > header")?.getAttribute("data-topic");
+  const header = document.querySelector("#content > header");
+  const topic = isTitle ? header?.querySelector(".kicker")?.textContent : header?.getAttribute("data-topic");
   const pages = textFit?.pages ?? 1;
   const canReveal = slide.root || slide.text?.some(isUnanswered);
   return html`<header ?inert=${deck.cover === "blank"}>
       <h1 aria-live="polite"><span class="title"></span><span class="topic" ?hidden=${isRevealed}
-        >${(!isTitle && topic) || "MLP Lab"}</span></h1>
+        >${topic ?? "MLP Lab"}</span></h1>
+      <div class="answer"></div>
       ${parts(deck)} ${buttons(deck)}
     </header>
     <div class="slide" ?inert=${!isRevealed || Boolean(deck.cover)}><div class="with-figure"></div></div>

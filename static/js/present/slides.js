@@ -14,7 +14,9 @@ import { isQuestion } from "./questions.js";
 
 /** How many characters of prose a figure has room for. */
 const SHORT = 260;
-const UNSHOWN = "h1, h2, link, script, nav, .actions, .notes, .lesson-tools";
+/** What to predict or the claim to test, after any formula that it needs. */
+const PROMPT = "div.math:has(+ .claim), .claim";
+const UNSHOWN = "h1, h2, link, script, nav, .kicker, .actions, .notes, .lesson-tools";
 
 /** An element's words, with each formula as its source. @param {Node} element */
 export function wordsOf(element) {
@@ -67,10 +69,11 @@ const essaySlides = (section) =>
   runsOf(section)
     .map((blocks) => slideOf(section, blocks))
     .filter(({ root }) => root)
-    .map((slide) => ({
-      ...slide,
-      text: slide.text?.filter((block) => block.matches("div.math:has(+ .claim), .claim")),
-    }));
+    .map((slide) => {
+      const prompt = slide.text?.filter((block) => block.matches(PROMPT));
+      const asksOnFigure = slide.withFigure.length && !prompt?.length;
+      return { ...slide, text: asksOnFigure ? undefined : prompt };
+    });
 
 /** @param {Element} section */
 function lessonSlides(section) {
