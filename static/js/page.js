@@ -6,6 +6,7 @@ import { mount } from "./kit/core/mount.js";
 import { linkSymbols } from "./kit/core/symbols.js";
 import { sweepFiles } from "./kit/core/tab-storage.js";
 import { watchConnection } from "./kit/transport/connection-notice.js";
+import { isEssay } from "./present/slides.js";
 import { drawAllFigures, prepareToPrint } from "./present/worksheet.js";
 
 /** Present mode is fetched this long after the page, so that it opens even with the server away. */
@@ -27,8 +28,7 @@ if (query.has("notes")) showNotes(query.get("notes") ?? "");
 watchConnection();
 prepareToPrint();
 // A lesson that is made for slides and paper gets all its figures ready, except on a phone.
-const isForClass = document.querySelector("header[data-lesson]:not([data-slides=figures])");
-if (isForClass && matchMedia("(pointer: fine)").matches) drawAllFigures();
+if (!isEssay() && matchMedia("(pointer: fine)").matches) drawAllFigures();
 activate(document.body);
 linkSymbols();
 sweepFiles();

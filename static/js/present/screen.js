@@ -91,7 +91,9 @@ export function screen(deck) {
   const { slide, isRevealed, part, textFit } = deck;
   const isTitle = slide.section.matches("header");
   const header = document.querySelector("#content > header");
-  const topic = isTitle ? header?.querySelector(".kicker")?.textContent : header?.getAttribute("data-topic");
+  const topic = isTitle
+    ? header?.querySelector(".kicker")?.textContent
+    : header?.getAttribute("data-topic");
   const pages = textFit?.pages ?? 1;
   const canReveal = slide.root || slide.text?.some(isUnanswered);
   return html`<header ?inert=${deck.cover === "blank"}>

@@ -84,7 +84,7 @@ export class Playground {
     this.fields = fieldsFrom(this.description.fields);
     /** The query that its lesson starts it with. */
     this.lessonQuery = lessonQuery(this);
-    this.opening = setsAnything(this, opening) ? opening : this.lessonQuery;
+    this.opening = this.#onLesson(opening);
     /** Whether a link or a lesson set it up. */
     this.hasSetUp = !this.isAlone || setsAnything(this, opening);
     this.run = new LiveRun(this.defaults, {
@@ -345,8 +345,16 @@ export class Playground {
 
   /** @param {string} query */
   followLink(query) {
-    // Of two values for one key, the first counts.
-    openLink(this, `${query}&${this.lessonQuery}`);
+    openLink(this, this.#onLesson(query));
+  }
+
+  /**
+   * A query with a version is a whole run. Any other changes the lesson's settings, since the first
+   * of two values for a key is the one that counts.
+   * @param {string} query
+   */
+  #onLesson(query) {
+    return new URLSearchParams(query).has("v") ? query : `${query}&${this.lessonQuery}`;
   }
 
   /** Back to the question that was chosen here, or else to the link that opened the page. */
