@@ -29,6 +29,7 @@ SUMS = {ast.Add: operator.add, ast.Sub: operator.sub}
 PRODUCTS = {ast.Mult: operator.mul, ast.Div: operator.truediv}
 OPERATORS: dict[Any, Any] = {**EQUALITIES, **ORDERS, **SUMS, **PRODUCTS}
 SUMMARIES: dict[str, Callable[..., float]] = {"min": min, "max": max, "mean": fmean, "sum": sum}
+FUNCTIONS: dict[str, Callable[..., float]] = {**SUMMARIES, "abs": abs, "len": len}
 DESCRIPTIONS = {
     "number": "a number",
     "condition": "true or false",
@@ -208,7 +209,7 @@ def work_out(node: ast.expr, values: Json) -> Any:
         case ast.Call(ast.Name(name), parts):
             arguments = [evaluate(part, values) for part in parts]
             given = arguments if len(arguments) > 1 else arguments[0]
-            return abs(given) if name == "abs" else {**SUMMARIES, "len": len}[name](given)
+            return FUNCTIONS[name](given)
 
 
 def field_value(owner: Any, name: str) -> Any:
