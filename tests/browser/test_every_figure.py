@@ -85,6 +85,7 @@ def heights(page):
     return dict(page.locator("[data-figure]").evaluate_all(every))
 
 
+@pytest.mark.parametrize("asks", [True])
 @pytest.mark.parametrize("width", [390, 1280])
 def test_no_figure_shifts_the_page_as_it_loads(page, figure, width):
     """The room that the style sheets keep for a figure is the room that it takes."""
