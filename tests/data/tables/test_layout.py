@@ -81,6 +81,15 @@ def test_a_code_page_is_found_and_named(encoding, header, towns):
     assert "not Unicode" in table.report.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [("cp1252", "Länge;Höhe;Gewicht"), ("cp1252", "año;región;precio"), ("cp1251", "рост;b;y")],
+)
+def test_accents_in_the_header_alone_settle_the_code_page(encoding, header):
+    text = header + "".join(f"\r\n{at},25;{7 * at};{at % 9}" for at in range(60))
+    assert list(read_table(text.encode(encoding)).frame) == header.split(";")
+
+
 @pytest.mark.parametrize("code_page", ["auto", "cp1250", "cp1251", "cp1252"])
 @pytest.mark.parametrize("amount", ["£{}", "{} £", "¥{}", "€{}"])
 def test_amounts_are_numbers_whichever_code_page_is_taken(amount, code_page):

@@ -10,6 +10,7 @@ UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 # The code pages that are tried. With more of them, the detector would be wrong more often.
 COMMON = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"]
 INVISIBLE = re.compile("[\ufeff\u200b\0\x1a]")
+PLAIN_LINE = re.compile(rb"^[\t\r -~]*\n", re.MULTILINE)
 ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 
 
@@ -22,7 +23,7 @@ def decode(content: bytes, chosen: CodePage | None = None) -> tuple[str, CodePag
     if content.startswith(GZIP):
         raise UnreadableError("This is a compressed file. Unpack it first.")
     encoding = chardet.detect(
-        content,
+        PLAIN_LINE.sub(b"", content),  # Rows of figures would drown a few accented headings.
         max_bytes=len(content) + 1,
         include_encodings=UNICODE + ([chosen] if chosen else COMMON),
         no_match_encoding=chosen,
