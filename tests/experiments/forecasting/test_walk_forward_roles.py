@@ -244,14 +244,23 @@ def test_a_volume_that_the_user_calls_a_price_gets_no_trading_verdict():
     assert "“V” keeps coming back" in result.reason
 
 
-@pytest.mark.parametrize(("blur", "score"), [(0.002, "An R² of"), (0.017, "A Sharpe ratio of")])
-def test_a_leak_is_too_good_to_be_true(blur, score):
+@pytest.mark.parametrize("blur", [0.002, 0.017])
+def test_a_leak_is_too_good_to_be_true(blur):
     market = Market()
     returns = market.noise()
     result = run({"Return": returns, "tip": np.roll(returns, -1) + market.noise(blur)})
     assert (result.verdict, result.doubts[0].cause) == ("no_evidence", "too_good")
-    assert result.reason.startswith(score)
     assert "“tip” has a correlation" in result.reason
+
+
+def test_an_r_squared_that_a_month_could_have_is_too_good_for_a_day():
+    days = np.busday_offset("2020-01-02", np.arange(700))
+    random = np.random.default_rng(0)
+    prices = 100 * np.exp(random.normal(0, 0.012, 700).cumsum())
+    prices[random.choice(700, 25)] *= 1.1  # Each bad tick is taken back the next day.
+    result = run({"Close": prices}, days)
+    assert result.r2.mlp < 0.4
+    assert result.reason.startswith("An R² of")
 
 
 @pytest.mark.parametrize("interaction", [0.015, 0.03])

@@ -133,13 +133,13 @@ class Audit:
         actual = self.examples.actual[self.rows]
         r2 = max(r_squared(actual, each[self.rows]) for each in self.forecasts.values())
         breadth = len(self.rows) / len(np.unique(self.examples.date[self.rows]))
-        if r2 > ABSURD_R2:
-            score = f"An R² of {percent(r2, 1)}"
-        elif sharpe > max(ABSURD_SHARPE * math.sqrt(breadth), BEYOND_LUCK / math.sqrt(years)):
-            score = f"A Sharpe ratio of {sharpe:,.1f}"
-        else:
-            return
-        yield Doubt(cause="too_good", reason=f"{score} is too good to be true. {self.cause()}")
+        luck, dates = BEYOND_LUCK / math.sqrt(years), len(self.rows) / breadth
+        # Timing one asset with this R² earns a Sharpe ratio of √(R² / (1 − R²)) each period.
+        odds = max(ABSURD_SHARPE, luck) ** 2 * years / dates
+        is_absurd = r2 > min(ABSURD_R2, odds / (1 + odds))
+        if is_absurd or sharpe > max(ABSURD_SHARPE * math.sqrt(breadth), luck):
+            score = f"An R² of {percent(r2, 1)} with a Sharpe ratio of {sharpe:,.1f}"
+            yield Doubt(cause="too_good", reason=f"{score} is too good to be true. {self.cause()}")
 
     def below_zero(self) -> Iterator[Doubt]:
         r2 = r_squared(self.examples.actual[self.rows], self.forecasts["mlp"][self.rows])
