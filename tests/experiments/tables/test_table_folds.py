@@ -68,6 +68,7 @@ def clustered(heading, label, count, size, shared, layout, seed=0):
         ("Proband", "code", 40, 5, 0, "even"),
         ("Proband", "code", 40, 5, 3, "mixed"),
         ("Proband", "number", 40, 5, 3, "sorted"),
+        ("VP", "number", 40, 5, 5, "mixed"),
         ("пациент", "word", 50, 5, 5, "mixed"),
         ("recording", "code", 12, 50, 5, "sorted"),
     ],
@@ -99,6 +100,7 @@ def test_repeated_subjects_are_grouped(kind, seed):
         ("visits_per_customer", "number", 20, 15, 0, "mixed"),
         ("number of rooms", "number", 20, 15, 0, "even"),
         ("dose", "number", 20, 10, 0, "even"),
+        ("PID", "number", 7, 50, 1, "mixed"),
     ],
 )
 @pytest.mark.parametrize("seed", range(2))
@@ -145,6 +147,16 @@ def test_copies_share_a_fold_even_under_ids_of_their_own(columns, copies, split)
     assert parted(read(frame.assign(Id=range(len(frame))), split=split), frame.index) == 0
 
 
+def test_copies_share_a_fold_under_another_subject_number_or_time_stamp():
+    frame = clustered("patient_id", "number", 40, 4, 5, "even")
+    frame = pd.concat([frame, frame[:40].assign(patient_id=frame.patient_id + 500)])
+    order = np.random.default_rng(0).choice(9999, len(frame), replace=False)
+    frame = frame.assign(lfd=order, sent=np.datetime64("2024-01-01T00") + order.astype("m8[h]"))
+    result = read(frame)
+    assert parted(result, frame.index) == parted(result, frame.patient_id) == 0
+    assert parted(read(frame, split="shuffled"), frame.index) == 0
+
+
 def test_rows_that_agree_because_the_columns_are_coarse_are_no_copies():
     frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (200, 2)), columns=[*"ab"])
     result = evaluate(frame.assign(y=frame.a ^ frame.b))
@@ -182,6 +194,18 @@ def test_parts_make_a_date_in_any_order_of_rows(step, parts):
     assert (result.validation.split, result.validation.date_columns) == ("time", [*parts])
     for train, held_out in zip(result.data.train, result.data.held_out, strict=True):
         assert frame.index[train].max() < frame.index[held_out].min()
+
+
+def test_dates_are_known_by_their_values_under_any_heading():
+    dates, frame = walk("MS", 60)
+    for parts in (
+        {"Rok": dates.year, "Miesiąc": dates.month},
+        {"x1": (dates.year + (dates.month - 1) / 12).to_numpy().round(3)},
+        {"ts": 1_600_000_000 + 3600 * np.arange(60)},
+    ):
+        assert read(frame.assign(**parts)).validation.date_columns == [*parts]
+    built = np.random.default_rng(0).integers(1900, 2020, 60)
+    assert read(frame.assign(Baujahr=built)).validation.split == "shuffled"
 
 
 def test_a_week_beside_a_month_is_not_counted_twice():

@@ -116,3 +116,15 @@ def test_the_full_download_gives_way_when_both_would_be_too_large(monkeypatch):
     made = predict("x,kind\n50,Good\n70,Good")
     assert (made.rows, made.full_csv) == (2, None)
     assert "send fewer rows" in made.notes[-1]
+
+
+def test_a_second_file_with_semicolons_does_not_inherit_a_decimal_point():
+    found = predict("x;kind\n50,125;Good", FIRST.assign(x=X + 0.001))
+    assert float(cells(found.csv)[1][1]) == pytest.approx(100.25, abs=1)
+
+
+def test_a_date_that_is_known_by_its_values_is_the_key():
+    found = predict(
+        "jaar,maand,x,kind\n2020,1,50,Good", FIRST.assign(jaar=MONTHS.year, maand=MONTHS.month)
+    )
+    assert cells(found.csv)[1][0] == "2020-01"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LEAST_READABLE = 0.9  # the share of a column's cells that must fit a part
+FIRST_YEAR, LAST_YEAR = 1700, 2100
 MONTHS = {name.lower(): month for month, name in enumerate(calendar.month_abbr) if name}
 PARTS = {
     # Each part's headings, and its least and greatest value.
@@ -55,7 +56,8 @@ class DateSource:
             return whole + hours * np.timedelta64(1, "h")
         year = found["year"]
         year = year + np.select([year < 69, year < 100], [2000, 1900])  # as strptime reads %y
-        months = 12 * (year - 1970) + found.get("month", 3 * found.get("quarter", 1) - 2) - 1
+        months = np.round(12 * (year - 1970))  # R writes February 1949 as 1949.083.
+        months += found.get("month", 3 * found.get("quarter", 1) - 2) - 1
         days = 7 * (found.get("week", 1) - 1) + found.get("day", 1) - 1
         minutes = 60 * (24 * days + found.get("hour", 0)) + found.get("minute", 0)
         is_known = ~np.isnan(months + minutes)
@@ -65,7 +67,8 @@ class DateSource:
             day = start + np.nan_to_num(days).astype(int).astype("timedelta64[D]")
             is_known &= day.astype("datetime64[M]") == start
         dates[~is_known] = np.datetime64("NaT", "m")
-        unit = next((unit for part, unit in UNITS.items() if part in found), "Y")
+        coarsest = "M" if np.any(year % 1 > 0) else "Y"
+        unit = next((unit for part, unit in UNITS.items() if part in found), coarsest)
         return dates.astype(f"datetime64[{unit}]")
 
 
@@ -78,7 +81,18 @@ def part_values(cells: "pd.Series", part: str) -> Array:
     else:
         values = cells.to_numpy(float)
     _, least, greatest = PARTS[part]
-    return np.where((least <= values) & (values <= greatest) & (values % 1 == 0), values, np.nan)
+    fits = (values % 1 == 0) | (values > FIRST_YEAR)
+    return np.where((least <= values) & (values <= greatest) & fits, values, np.nan)
+
+
+def part_by_values(cells: "pd.Series") -> list[str]:
+    """Under any heading, years that run in order are years, and a count round to 12 is months."""
+    values = cells.to_numpy() if cells.dtype == float else np.zeros(1)
+    steps = np.diff(values)
+    if FIRST_YEAR < values.min() < values.max() < LAST_YEAR:
+        return ["year"] if min(np.mean(steps > 0), np.mean(steps < 0)) < 0.02 else []
+    is_round = np.isin(steps % 12, (0, 1, 11)).all() and np.any(np.abs(steps) == 11)
+    return ["month"] if is_round else []
 
 
 def date_sources(frame: "pd.DataFrame", columns: list[Column]) -> list[DateSource]:
@@ -87,6 +101,8 @@ def date_sources(frame: "pd.DataFrame", columns: list[Column]) -> list[DateSourc
     for column in columns:
         words = words_of(column.name)
         named = [word for word in words if word in PART_OF_WORD]
+        if not named:
+            words = named = part_by_values(frame[column.name])
         if len(named) != 1 or column.kind == "date":
             continue
         part, cells = PART_OF_WORD[named[0]], frame[column.name]

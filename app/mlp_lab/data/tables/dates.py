@@ -137,11 +137,12 @@ def number_dates(raw: RawColumn, numbers: Array, insist: bool) -> ParsedDates | 
             values = parsed(np.nan_to_num(numbers).astype(int).astype(str), [format_])
             if not np.isnat(values[known]).any():
                 return ParsedDates(values, f"dates, as {why}")
+    ticks = is_even and len(numbers) == raw.filled >= 24 and not np.any(steps % 60)
     is_timed = is_named or raw.name.lower() == "time" or has_word(raw.name, "timestamp", "datetime")
     for start, unit, least, most, why, is_plausible in [
         ("1899-12-30", 86_400, 10_000, 80_000, "a spreadsheet's day numbers", is_named),
-        ("1970-01-01", 1, 3e8, 4e9, "seconds since 1970", is_timed),
-        ("1970-01-01", 1e-3, 3e11, 4e12, "milliseconds since 1970", is_timed),
+        ("1970-01-01", 1, 3e8, 4e9, "seconds since 1970", is_timed or ticks),
+        ("1970-01-01", 1e-3, 3e11, 4e12, "milliseconds since 1970", is_timed or ticks),
     ]:
         if is_plausible and least <= low <= high <= most:
             values = np.datetime64(start, "us") + duration(

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .cells import MISSING
-from .table import counted, quoted
+from .table import quoted
 
 SAMPLE = 200
 
@@ -74,9 +74,9 @@ class RawColumn:
         return np.append(values, gap)[self.codes]
 
     def some(self, which: NDArray[np.bool_]) -> str:
-        """Such as: 3 cells, from “6o” on line 4."""
+        """Such as: each of 3 cells such as “6o” on line 4."""
         first = int(which.argmax())
         line = self.lines[(self.codes == first).argmax()]
         how_many = int(self.counts[which].sum())
         cell = f"{quoted(self.cells[first])} on line {line:,}"
-        return cell if how_many == 1 else f"{counted(how_many, 'cell')} such as {cell}"
+        return cell if how_many == 1 else f"each of {how_many:,} cells such as {cell}"

@@ -63,7 +63,8 @@ def read(content: bytes, corrections: Corrections, like: Table | None) -> Runnin
     first_columns = like.report.columns if like else []
     if corrections.decimal_mark == "auto":
         samples = [column.sample for column in raw.values()]
-        marks = [column.decimal_mark for column in first_columns]
+        is_foreign = like and source.separator in (",", ";") and source.layout != like.report.layout
+        marks = [] if is_foreign else [column.decimal_mark for column in first_columns]
         file_mark = yield from file_mark_of(samples, source.separator, marks)
     else:
         file_mark = FileMark(corrections.decimal_mark, is_chosen=True)

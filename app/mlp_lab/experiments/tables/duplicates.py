@@ -23,6 +23,13 @@ def originals(predictors: list[Predictor], target: Target) -> Array:
     return np.minimum(first, first_copies([*predictors, Predictor(target.name, target.values)]))
 
 
+def without_labels(predictors: list[Predictor], subject: str | None) -> list[Predictor]:
+    """A row that is entered again may get a new subject, serial number or time stamp."""
+    whole = (each for each in predictors if each.part == "days" or not np.any(each.values % 1))
+    labels = {subject, *(each.column for each in whole if pd.Index(each.values).is_unique)}
+    return [each for each in predictors if each.column not in labels] or predictors
+
+
 def first_copies(columns: list[Predictor]) -> Array:
     """Equal rows are copies only if chance alone would not be expected to produce even one."""
     count = len(columns[0].values)

@@ -52,7 +52,9 @@ def identifiers(problem: TableProblem, second: Table) -> list[str]:
 def date_of(problem: TableProblem, second: Table) -> tuple[str, list[str]] | None:
     columns = [each for each in second.report.columns if each.name != problem.target.name]
     sources = date_sources(second.frame, columns)
-    followed = [each for each in sources if each.columns == problem.split.date_columns]
+    shared = [each for each in problem.columns if each.name in {c.name for c in columns}]
+    known = date_sources(problem.table.frame, shared)
+    followed = [each for each in known if each.columns == problem.split.date_columns]
     # A lone year that the folds do not follow is a fact about the row, such as a car's age.
     if not (sources := followed or [each for each in sources if [*each.parts] != ["year"]]):
         return None

@@ -81,9 +81,18 @@ def by_time(times: Array, names: list[str], originals: Array, count: int) -> Row
 def by_subject(
     cells: pd.Series, originals: Array, target: Target, options: TableEvaluationRequest
 ) -> RowSplit:
-    """A row that names no subject is a group of its own, with its copies."""
+    """Subjects that share a row are one, unless most do, as when all answer the same questions.
+
+    A row that names no subject is a group of its own, with its copies.
+    """
+    from scipy.sparse import coo_array, csgraph
+
     name, codes = str(cells.name), pd.factorize(cells)[0]
     groups = pd.factorize(np.where(codes < 0, len(codes) + originals, codes))[0]
+    links = coo_array((np.ones(len(groups)), (groups, groups[originals])), (groups.max() + 1,) * 2)
+    left, joined = csgraph.connected_components(links, directed=False)
+    if left >= max(len(joined) / 2, options.folds):
+        groups = joined[groups]
     if (count := groups.max() + 1) < options.folds:
         cause = (
             f"{quoted(name)} has {words.count(count, 'group')}, too few for {options.folds} folds"
@@ -119,8 +128,10 @@ def split_rows(
     notes: list[str],
 ) -> RowSplit:
     """`subject` is the column that identifies subjects, whether it was found or chosen."""
-    originals = duplicates.originals(predictors, target)
-    if time := timeline(frame, columns, options, notes):
+    time = timeline(frame, columns, options, notes)
+    compared = predictors if time else duplicates.without_labels(predictors, subject)
+    originals = duplicates.originals(compared, target)
+    if time:
         # Equal predictors with another target are a later observation here, and no copy.
         is_copy = target.values[originals] == target.values
         originals = np.where(is_copy, originals, np.arange(len(originals)))

@@ -50,9 +50,9 @@ def is_label(cells: pd.Series) -> bool:
 
 
 def names_subjects(heading: str) -> bool:
-    """True of "Subject", "patient_id" and a bare "ID", but not of "patient_age"."""
+    """True of "Subject", "patient_id" and a bare "ID". Not of "patient_age", or the party "PID"."""
     words = "".join(stem(heading)).removesuffix("id")
-    return words in SUBJECTS.split() or "".join(words_of(heading)) in ID_WORDS
+    return words in SUBJECTS.split() or "".join(words_of(heading)) in ID_WORDS - {"pid"}
 
 
 def repeats(cells: pd.Series) -> bool:
@@ -70,13 +70,7 @@ def repeats(cells: pd.Series) -> bool:
 def may_be_subjects(cells: pd.Series) -> bool:
     is_category = not set(stem(str(cells.name))[-1:]).isdisjoint(CATEGORIES.split())
     most = len(cells) if names_an_id(str(cells.name)) else len(cells) / 2
-    if is_category or not LEAST_UNNAMED <= cells.nunique() <= most:
-        return False
-    return is_label(cells) or is_designed(codes_of(cells))
-
-
-def codes_of(cells: pd.Series) -> Array:
-    return pd.factorize(cells, sort=True, use_na_sentinel=False)[0]
+    return not is_category and LEAST_UNNAMED <= cells.nunique() <= most
 
 
 def is_designed(codes: Array) -> bool:
@@ -88,7 +82,7 @@ def is_designed(codes: Array) -> bool:
 
 def signs(cells: pd.Series, predictors: list[Predictor]) -> int:
     """How many signs there are that these values are subjects. Two settle it."""
-    name, codes = str(cells.name), codes_of(cells)
+    name, codes = str(cells.name), pd.factorize(cells, sort=True, use_na_sentinel=False)[0]
     others = [each for each in predictors if each.column != name and each.part == "value"]
     telling = [tells_apart(each.values, codes) for each in others[:MOST_COMPARED]]
     share = np.mean(telling) if telling else 0
