@@ -238,6 +238,16 @@ def test_a_level_that_seldom_moves_gets_no_trading_verdict():
     assert "“Prime” seldom moves" in result.reason
 
 
+def test_seasonal_sales_get_no_trading_verdict():
+    sales = (
+        Market().walk()
+        * np.tile([1] * 11 + [1.03], N // 12)
+        * (1 + np.sin(np.arange(N) * np.pi / 6) / 50)
+    )
+    result = run({"Ventas": sales}, MONTHS, epochs=2)
+    assert "“Ventas” repeats its moves with the seasons" in result.reason
+
+
 def test_a_volume_that_the_user_calls_a_price_gets_no_trading_verdict():
     result = run({"V": Market().volume}, MONTHS, roles={"V": "prices"}, epochs=2)
     assert (result.verdict, result.doubts[0].cause) == ("no_evidence", "not_traded")

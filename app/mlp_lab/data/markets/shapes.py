@@ -10,7 +10,9 @@ from mlp_lab.engine.arrays import Array
 FEWEST_VALUES = 13
 OPENING = (60, 250)  # the fewest and the most values that a guess is made from
 WILDEST_VOLATILITY = 3  # a year. Nothing that is traded swings more for long.
-MOSTLY_STILL, ONE_WAY, SMOOTH = 0.5, 0.96, 0.6
+MOSTLY_STILL, ONE_WAY = 0.5, 0.96
+ECHOES = {1: 0.6} | dict.fromkeys((7, 12, 24, 52), 0.25)
+"""The most that a price's move correlates with the one before, or with the one a season before."""
 
 
 class Shape(StrEnum):
@@ -22,6 +24,7 @@ class Shape(StrEnum):
     STILL = "seldom moves"
     ONE_WAY = "moves only one way, as a count does"
     SMOOTH = "moves too smoothly for a traded price"
+    SEASONAL = "repeats its moves with the seasons, as no price does"
     LEVEL = "keeps coming back to one level, as no price does"
     WILD = "jumps about more than any price"
     SLOW = "stays on one side of zero for long spells, as no return does"
@@ -39,12 +42,12 @@ def typical_size(values: Array) -> float:
     return 1.48 * float(np.median(sizes)) if sizes.size else 0
 
 
-def persistence(values: Array) -> float:
-    """The correlation of each value with the one before. It uses ranks, to ignore outliers."""
+def persistence(values: Array, lag: int = 1) -> float:
+    """The correlation of each value with the one `lag` before. Ranks make it ignore outliers."""
     _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
     ranks = (counts.cumsum() - counts / 2)[place]
-    variation = np.sum((ranks - ranks.mean()) ** 2)
-    return float(1 - np.sum(np.diff(ranks) ** 2) / (2 * variation)) if variation else 1
+    changes = ranks[lag:] - ranks[:-lag]
+    return float(1 - np.mean(changes**2) / (2 * ranks.var(ddof=1))) if np.ptp(ranks) else 1
 
 
 def reversion(levels: Array) -> float:
@@ -59,8 +62,10 @@ def shape_of_moves(moves: Array) -> Shape:
     rises = np.mean(moves[moves != 0] > 0)
     if max(rises, 1 - rises) > ONE_WAY:
         return Shape.ONE_WAY
-    is_smooth = persistence(moves) > max(SMOOTH, 4 / math.sqrt(len(moves)))
-    return Shape.SMOOTH if is_smooth else Shape.RETURNS
+    for lag, most in ECHOES.items():
+        if len(moves) > lag and persistence(moves, lag) > max(most, 4 / (len(moves) - lag) ** 0.5):
+            return Shape.SMOOTH if lag == 1 else Shape.SEASONAL
+    return Shape.RETURNS
 
 
 def shape_of(series: Array, periods_per_year: float) -> Shape:

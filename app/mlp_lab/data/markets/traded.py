@@ -181,7 +181,9 @@ def without_candidates(numbers: Numbers, stated: Values | None) -> None:
     left = numbers.left()
     if stated and left:
         numbers.roles.decide(left, stated, f"you said that the values are {stated}")
-    elif len(left) == 1 and left == numbers.left(Shape.STILL, Shape.SMOOTH, Shape.ONE_WAY):
+    elif len(left) == 1 and left == numbers.left(
+        Shape.STILL, Shape.SMOOTH, Shape.SEASONAL, Shape.ONE_WAY
+    ):
         role: Values = "returns" if (numbers.series[left[0]] <= 0).any() else "prices"
         numbers.roles.decide(left, role, f"the only numbers, though it {numbers.shapes[left[0]]}")
     else:
