@@ -70,6 +70,10 @@ def test_every_layout_gives_the_same_returns(content, values, unit):
     [
         ("Year", lambda n: 1940 + n, "1940-01-01", 1),
         ("year,month", lambda n: f"{2001 + n // 12},{n % 12 + 1}", "2001-01-01", 12),
+        ("Rok,Miesiac", lambda n: f"{2001 + n // 12},{n % 12 + 1}", "2001-01-01", 12),
+        ("Year,Month", lambda n: f"{2001 + n // 2},{['Jan', 'Jul'][n % 2]}", "2001-01-01", 2),
+        ("time", lambda n: round(2001 + n / 12, 3), "2001-01-01", 12),
+        ("Date", lambda n: f"{2001 + n // 12}.{n % 12 + 1:02}", "2001-01-01", 12),
         ("Quarter,Year", lambda n: f"{(n + 1) % 4 + 1},{2001 + (n + 1) // 4}", "2001-04-01", 4),
         (
             "year,month,day",

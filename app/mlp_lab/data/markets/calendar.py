@@ -7,12 +7,11 @@ import numpy as np
 from mlp_lab.engine.arrays import Array
 
 from ..tables import Table, UnreadableError
-from ..tables.calendar import DateSource
+from ..tables.calendar import FIRST_YEAR, date_sources, part_values
 from ..tables.headings import named
 from ..tables.table import quoted
 
 PERIOD = "(.* )?(date|period|time|t|step|year|quarter|month|week|day)( .*)?"
-YEARS = (1700, 2199)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +29,11 @@ def calendar_of(table: Table, allowed: list[str]) -> Calendar:
     if dates := [name for name in table.names("date") if name in allowed]:
         name = max(named("date", dates) or dates, key=lambda name: table.frame[name].nunique())
         return with_times(table, from_dates(table, name), numbers)
-    if year := counting(table, named("(fiscal |f)?(year|yr)|period", numbers), *YEARS):
-        return with_times(table, from_parts(table, year, numbers), numbers)
+    for source in date_sources(table.frame, [table.column(name) for name in allowed]):
+        if np.any(part_values(table.frame[source.parts["year"]], "year") < FIRST_YEAR):
+            continue  # These may only count the years.
+        calendar = Calendar(source.columns, source.read(table.frame).astype("datetime64[s]"))
+        return with_times(table, calendar, [name for name in numbers if name not in source.columns])
     for name in named(PERIOD, allowed):
         example = quoted(next(iter(table.column(name).examples), ""))
         raise UnreadableError(
@@ -54,31 +56,13 @@ def from_dates(table: Table, name: str) -> Calendar:
     return Calendar([name], table.frame[name].to_numpy("datetime64[s]"))
 
 
-def from_parts(table: Table, year: str, numbers: list[str]) -> Calendar:
-    month = counting(table, named("month|mo", numbers), 1, 12)
-    quarter = None if month else counting(table, named("quarter|qtr", numbers), 1, 4)
-    day = counting(table, named("day", numbers), 1, 31) if month else None
-    found = {"year": year, "quarter": quarter, "month": month, "day": day}
-    source = DateSource({part: name for part, name in found.items() if name})
-    return Calendar(source.columns, source.read(table.frame).astype("datetime64[s]"))
-
-
 def with_times(table: Table, calendar: Calendar, numbers: list[str]) -> Calendar:
     """Add the time of day, if that has a column of its own and several rows share a day."""
     clock = next((name for name in numbers if table.column(name).unit == "seconds"), None)
-    hour = counting(table, named("hour|hr", numbers), 0, 24)
-    name = clock or hour
+    name = clock or next(iter(named("hour|hr", numbers)), None)
     if name is None or len(np.unique(calendar.dates)) == len(calendar.dates):
         return calendar
     seconds = np.nan_to_num(table.frame[name].to_numpy(float)) * (1 if clock else 3600)
     if not 0 <= seconds.min() <= seconds.max() <= 24 * 3600:
         return calendar
     return Calendar([*calendar.columns, name], calendar.dates + seconds.astype("timedelta64[s]"))
-
-
-def counting(table: Table, names: list[str], low: int, high: int) -> str | None:
-    """The first of these columns that holds only whole numbers in that range."""
-    for name in names:
-        if table.frame[name].dropna().isin(range(low, high + 1)).all():
-            return name
-    return None

@@ -21,7 +21,7 @@ FIRST_YEAR, LAST_YEAR = 1700, 2100
 MONTHS = {name.lower(): month for month, name in enumerate(calendar.month_abbr) if name}
 PARTS = {
     # Each part's headings, and its least and greatest value.
-    "year": ("year yr yyyy jahr année annee año ano anno", 0, 2500),
+    "year": ("year yr fyear yyyy jahr année annee año ano anno", 0, 2500),
     "quarter": ("quarter qtr quartal trimestre", 1, 4),
     "month": ("month mo mon mnth mm monat mois mes mês mese", 1, 12),
     "week": ("week wk woche semaine semana", 0, 53),
@@ -56,7 +56,9 @@ class DateSource:
             return whole + hours * np.timedelta64(1, "h")
         year = found["year"]
         year = year + np.select([year < 69, year < 100], [2000, 1900])  # as strptime reads %y
-        months = np.round(12 * (year - 1970))  # R writes February 1949 as 1949.083.
+        share = year % 1  # R writes February 1949 as 1949.083, and others as 1949.02.
+        is_dotted = np.any(share > 0) and not np.any((share == 0) | (share > 0.125))
+        months = 12 * (year // 1 - 1970) + np.round(100 * share - 1 if is_dotted else 12 * share)
         months += found.get("month", 3 * found.get("quarter", 1) - 2) - 1
         days = 7 * (found.get("week", 1) - 1) + found.get("day", 1) - 1
         minutes = 60 * (24 * days + found.get("hour", 0)) + found.get("minute", 0)
@@ -67,7 +69,7 @@ class DateSource:
             day = start + np.nan_to_num(days).astype(int).astype("timedelta64[D]")
             is_known &= day.astype("datetime64[M]") == start
         dates[~is_known] = np.datetime64("NaT", "m")
-        coarsest = "M" if np.any(year % 1 > 0) else "Y"
+        coarsest = "M" if np.any(share > 0) else "Y"
         unit = next((unit for part, unit in UNITS.items() if part in found), coarsest)
         return dates.astype(f"datetime64[{unit}]")
 
@@ -90,7 +92,7 @@ def part_by_values(cells: "pd.Series") -> list[str]:
     values = cells.to_numpy() if cells.dtype == float else np.zeros(1)
     steps = np.diff(values)
     if FIRST_YEAR < values.min() < values.max() < LAST_YEAR:
-        return ["year"] if min(np.mean(steps > 0), np.mean(steps < 0)) < 0.02 else []
+        return ["year"] if min(np.mean(steps > 0), np.mean(steps < 0)) < 0.1 else []
     is_round = np.isin(steps % 12, (0, 1, 11)).all() and np.any(np.abs(steps) == 11)
     return ["month"] if is_round else []
 
@@ -107,7 +109,7 @@ def date_sources(frame: "pd.DataFrame", columns: list[Column]) -> list[DateSourc
             continue
         part, cells = PART_OF_WORD[named[0]], frame[column.name]
         if np.isfinite(part_values(cells, part)).sum() > LEAST_READABLE * cells.count():
-            others = tuple(word for word in words if word not in named)
+            others = tuple(word for word in words if word not in (*named, "fiscal"))
             families[others].setdefault(part, column.name)
     hour = {part: name for part, name in families[()].items() if part == "hour"}
     whole = [

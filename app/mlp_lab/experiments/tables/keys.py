@@ -58,8 +58,10 @@ def date_of(problem: TableProblem, second: Table) -> tuple[str, list[str]] | Non
     # A lone year that the folds do not follow is a fact about the row, such as a car's age.
     if not (sources := followed or [each for each in sources if [*each.parts] != ["year"]]):
         return None
-    values, name = sources[0].read(second.frame), sources[0].parts.get("date")
-    if name and second.text[name].nunique() >= pd.Series(values).nunique():
+    values, name = sources[0].read(second.frame), sources[0].columns[0]
+    is_whole = "date" in sources[0].parts or sources[0].columns == [name]
+    if is_whole and second.text[name].nunique() >= pd.Series(values).nunique():
         return name, second.text[name].tolist()
     # The date was put together from several columns.
-    return name or "date", np.where(np.isnat(values), "", np.datetime_as_string(values)).tolist()
+    text = np.where(np.isnat(values), "", np.datetime_as_string(values)).tolist()
+    return name if is_whole else "date", text
