@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlp_lab.lessons.checking import all_mistakes
+from mlp_lab.lessons.checking import all_mistakes, dead_links
 from mlp_lab.lessons.library import built_in
 from mlp_lab.lessons.model import Notes
 from mlp_lab.lessons.reading import MOST_BYTES, prose_of, read_lesson
@@ -159,6 +159,41 @@ def test_a_mistake_is_named_with_its_line(read, right, wrong, cause):
     )
 
 
+SYMMETRY = "```{figure} symmetry\n```"
+EXERCISE = (
+    '```{exercise} Go\nfigure = "symmetry"\nfree = ["jitter"]\ngoal = "test_accuracy > 0.1"\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"So \(x^2\) grows.", "Write a formula as"),
+        ("\\[\nx^2\n\\]", "Write a formula as"),
+        ("So $ x^2 $ grows.", "Write a formula as"),
+        (r"Write `\(x\)`, see \[1\], and pay $5 or $10.", None),
+        ('```{predict} Why?\nwhy = "$\\frac12$"\n```', "must be doubled"),
+        ('```{predict} Why?\nwhy = "$\\nabla f$"\n```', "must be doubled"),
+        ('```{predict} Why?\nwhy = "$\\\\frac12$"\n```', None),
+        ("```{predict} Why?\nwhy = '$\\frac12$'\n```", None),
+        (
+            '```{predict} How good?\nanswer = "test_accuracy"\nrange = [0, 100]\nunit = "%"\n```\n'
+            + SYMMETRY,
+            "is a share",
+        ),
+        (EXERCISE + "```", "met before"),
+        (EXERCISE + 'least = "jitter"\n```', None),
+        ("[Next](sampel.md)", "Did you mean sample?"),
+        ("[Next](/chapters/dept)", "Did you mean /chapters/depth?"),
+        ("[Here](sample.md#top), [there](/chapters/depth?present)", None),
+    ],
+)
+def test_what_would_quietly_come_out_wrong_is_a_mistake(read, text, cause):
+    lesson = read(f"# Title\n\n## Section\n\n{text}\n")
+    mistakes = [*all_mistakes(lesson), *dead_links(lesson)]
+    assert [cause in each.cause for each in mistakes] == ([True] if cause else [])
+
+
 def test_a_file_that_is_no_lesson_is_refused(read):
     for content, cause in [(b"PK\x03\x04word", "plain text"), (b"a" * (MOST_BYTES + 1), "200 kB")]:
         [mistake] = read(content).mistakes
@@ -179,7 +214,8 @@ def test_no_edit_stops_the_reader(read, edits):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", built_in())
 def test_every_built_in_lesson_passes_the_check(name):
-    assert all_mistakes(built_in()[name].lesson) == []
+    lesson = built_in()[name].lesson
+    assert [*all_mistakes(lesson), *dead_links(lesson)] == []
 
 
 def test_the_examples_of_the_guide_have_no_mistakes(read):

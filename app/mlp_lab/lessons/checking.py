@@ -1,25 +1,35 @@
-"""The mistakes that only show when a lesson's figures are run."""
+"""The mistakes that only show when a lesson's figures are run, or its links followed."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from mlp_lab.experiments.contract.expressions import Expression
 from mlp_lab.runtime.refusals import RefusalError
 from mlp_lab.runtime.runs import finish
 from mlp_lab.runtime.validation import parse
 
-from .mistakes import Mistake
+from .library import chapters, in_folder
+from .mistakes import Mistake, unknown
 from .model import Figure, Lesson, Prediction
+from .reading import prose_of
 
 
 def all_mistakes(lesson: Lesson) -> list[Mistake]:
-    """Those found in reading it, and those of the figures that a prediction has a formula on."""
+    """Those found in reading it, and those of the figures that a question has a formula on."""
     mistakes = list(lesson.mistakes)
     for figure in lesson.figures:
         asked = [each for each in lesson.predictions if each.figure is figure and each.formulas]
+        # With a number to improve, an exercise may well start from a poor solution.
+        plain = [
+            each
+            for each in lesson.exercises
+            if each.figure is figure and not (each.goal.least or each.goal.most)
+        ]
         # A figure whose settings were refused is not the one that the author meant.
-        if not asked or not figure.is_as_written:
+        if not (asked or plain) or not figure.is_as_written:
             continue
         try:
             request, _ = parse(figure.experiment.request, json.dumps(figure.request).encode())
@@ -30,7 +40,23 @@ def all_mistakes(lesson: Lesson) -> list[Mistake]:
         for prediction in asked:
             for key, cause in contradictions(prediction, figure, result):
                 mistakes.append(Mistake(prediction.lines[key], f"{key}: {cause}"))
+        for exercise in plain:
+            if exercise.goal.judge(figure.request, result).met:
+                cause = "The goal is met before the reader changes anything."
+                mistakes.append(Mistake(exercise.line, cause))
     return sorted(mistakes)
+
+
+def dead_links(lesson: Lesson) -> Iterator[Mistake]:
+    """The page keeps quiet about these, since next week's lesson may be yet to come."""
+    lessons, addresses = in_folder(lesson.file.parent), [page.address for page in chapters()]
+    texts = [lesson.lede, *(prose for section in lesson.sections for prose in prose_of(section))]
+    for line, token in (each for prose in texts if prose for each in prose.inline()):
+        path = unquote(re.split("[?#]", str(token.attrs.get("href", "")))[0])
+        if token.meta.get("is_lesson") and path not in lessons:
+            yield Mistake(line, unknown(path, "a lesson in this folder", lessons))
+        elif path.startswith("/chapters/") and path not in addresses:
+            yield Mistake(line, unknown(path, "a chapter", addresses))
 
 
 def contradictions(
@@ -52,7 +78,9 @@ def contradictions(
         yield "check", f"the run contradicts the marked choice ({'; '.join(failed)})."
     if (answer := values.get("answer")) is not None:
         low, high = options["range"]
-        if not low <= answer <= high:
+        if options["unit"] == "%" and 0 < answer <= 1 and high == 100:
+            yield "range", f"should lie within [0, 1], since the answer is a share: {answer:.4g}."
+        elif not low <= answer <= high:
             yield "range", f"does not hold the answer, which is {answer:.4g}."
     if values.get("sketch") and values.get("over") and len(values["sketch"]) != len(values["over"]):
         yield "over", f"has {len(values['over'])} values, but sketch has {len(values['sketch'])}."

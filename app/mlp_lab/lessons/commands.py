@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from mlp_lab.runtime.figures import figures as known_figures
 from mlp_lab.runtime.refusals import RefusalError
 
-from .checking import all_mistakes
+from .checking import all_mistakes, dead_links
 from .library import built_in, in_folder
 from .marking import mark_all
 from .mistakes import unknown
@@ -27,7 +27,8 @@ def check(options: Namespace) -> int | str:
         if not files:
             return f"{path} holds no lesson. A lesson’s name ends in .md."
         for file in files:
-            mistakes = all_mistakes(read_lesson(file))
+            lesson = read_lesson(file)
+            mistakes = sorted([*all_mistakes(lesson), *dead_links(lesson)])
             lines = [f"{file}:{mistake.line}: {mistake.cause}" for mistake in mistakes]
             print("\n".join(lines) or f"{file} has no mistakes.", flush=True)
             status |= bool(mistakes)

@@ -82,6 +82,9 @@ class Linker:
                     "This link cannot be read. Write [text](figure:name?a=1), with no space."
                 ]
             self.lesson.mistakes += [Mistake(line, cause) for cause in causes]
+        for line in prose.lines_with_stray_latex():
+            cause = "Write a formula as $x^2$, with no space just inside either $, or between $$."
+            self.lesson.mistakes.append(Mistake(line, cause))
 
     def style(self, token: Token) -> list[str]:
         """[input]{.term} is a term where it is defined, and [stack]{.pink} has a color."""
@@ -103,6 +106,7 @@ class Linker:
         elif near := re.fullmatch(r"(?:\./)?([^/?#]+)\.md([?#].*)?", scheme):
             # Another lesson of the folder, which is served beside this one.
             token.attrs["href"] = near[1] + (near[2] or "")
+            token.meta["is_lesson"] = True
         elif not rest and re.match(r"[^/?#]+[./]", scheme):
             yield (
                 f"The link to “{unquote(scheme)}” leads nowhere. A web address starts with "

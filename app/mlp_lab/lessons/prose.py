@@ -1,5 +1,6 @@
 """Markdown, and the HTML that it becomes. HTML that an author writes is shown as text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ MATH = {
     "math_inline_double": '<span class="math" data-line="{}">\\displaystyle {}</span>',
     "math_block": '<div class="math" data-line="{}">{}</div>\n',
 }
+LATEX_BRACKETS = re.compile(r"\\\(|^\\\[(?:\s|$)")
+SPACED_DOLLARS = re.compile(r"\$[^$\\^_]*[\\^_][^$]*\$")
 
 
 class Renderer(RendererHTML):
@@ -97,6 +100,18 @@ class Prose:
     def plain(self) -> str:
         parts = (" " if "break" in token.type else token.content for _, token in self.inline())
         return "".join(parts)
+
+    def lines_with_stray_latex(self) -> Iterator[int]:
+        """Those with a formula that Markdown takes for text, such as \\(x\\) or $ x^2 $."""
+        for line, token in self.inline():
+            if token.type == "text" and SPACED_DOLLARS.search(token.content):
+                yield line
+        # Text has lost its backslashes, so they are sought in the source.
+        for parent in self.tokens:
+            verbatim = [each.content for each in parent.children or [] if each.type != "text"]
+            if parent.type == "inline" and not any(map(LATEX_BRACKETS.search, verbatim)):
+                rows = enumerate(parent.content.split("\n"), parent.meta["line"])
+                yield from (line for line, row in rows if LATEX_BRACKETS.search(row))
 
     def inline(self) -> Iterator[tuple[int, Token]]:
         """Each piece of text, link, image and so on, with its line in the file."""

@@ -1,5 +1,6 @@
 """The TOML inside a block, with the line of each key."""
 
+import json
 import re
 import tomllib
 from typing import Any
@@ -11,6 +12,9 @@ from .mistakes import Mistake, unknown
 # What a word processor makes of quotation marks, spaces and minus signs.
 AS_TYPED = [str.maketrans("“”„\xa0−–", '""" --'), str.maketrans("‘’‚", "'''")]
 PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+SWALLOWED = re.compile(r"(?<!\\)\\[bfnrt][a-z]+")
+"""A LaTeX command whose first letter TOML takes for an escape, such as the tab in \\times."""
+BACKSLASH = "A backslash must be doubled inside \"…\". Or use '…' around the text."
 ADVICE = {
     "Cannot overwrite a value": "This setting is given twice.",
     "Invalid value": 'This value cannot be read. Write it like 0.5, true, "relu" or [1, 2]: '
@@ -18,7 +22,8 @@ ADVICE = {
     "Expected '=' after a key": "Write each setting as name = value.",
     "Expected newline": "Something follows the value. Put one setting on each line, and write "
     "numbers with a point and no unit, like 0.5.",
-    "Unescaped '\\'": "A backslash must be doubled inside \"…\". Or use '…' around the text.",
+    "Unescaped '\\'": BACKSLASH,
+    "Invalid hex value": BACKSLASH,
 }
 
 
@@ -35,6 +40,14 @@ class Table:
         self.is_readable = values is not None
         self.rest = values or {}
         """The keys that nobody has taken."""
+        self.refuse_swallowed_commands()
+
+    def refuse_swallowed_commands(self) -> None:
+        # JSON writes such an escape as it was typed, and doubles a backslash that was kept.
+        swallowed = set(SWALLOWED.findall(json.dumps(self.rest, default=str)))
+        for line, row in enumerate(self.rows, self.line + 1):
+            if swallowed.intersection(SWALLOWED.findall(row)):
+                self.mistakes.append(Mistake(line, BACKSLASH))
 
     def parse(self) -> dict[str, Any] | None:
         """Curly quotes are straightened only on a line that fails, since text may hold them."""
