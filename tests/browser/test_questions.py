@@ -14,7 +14,6 @@ from mlp_lab.experiments import catalog
 
 LESSONS = Path(__file__).parents[1] / "lessons/answers"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-TOPS = "() => [...document.querySelectorAll('h2, figure')].map((each) => each.offsetTop)"
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +55,8 @@ def test_a_learner_predicts_solves_and_hands_in(page, audit, tmp_path):
     ]
     spoilers += [page.locator(".why"), deep.locator(".line").first]
     assert not any(each.is_visible() for each in spoilers)
-    tops = page.evaluate(TOPS)
+    covered = equal.bounding_box()["height"]
+    top = equal.evaluate("(figure) => figure.offsetTop")
     audit()
 
     button(page, "Four").press("Enter")
@@ -78,7 +78,8 @@ def test_a_learner_predicts_solves_and_hands_in(page, audit, tmp_path):
     button(page, "Check my sketch").click()
     expect(page.get_by_text(re.compile(r"off by [1-5]% of"))).to_be_visible()
     assert all(each.is_visible() for each in spoilers)
-    assert page.evaluate(TOPS) == tops
+    assert equal.evaluate("(figure) => figure.offsetTop") == top
+    assert equal.bounding_box()["height"] > 3 * covered
 
     standing, jitter = page.locator(".exercise .standing"), own.get_by_role("spinbutton")
     expect(standing).to_contain_text("Not yet")

@@ -15,7 +15,11 @@ import { addPart, afterDrawing, dataOf, figureIn, requestIn, startOf } from "./b
 const SIGNS = { ">=": "≥", "<=": "≤", "==": "=", "!=": "≠", "*": "×", _: " ", "'": "" };
 
 /** A formula as a reader would write it. @param {string} formula */
-const spoken = (formula) => formula.replace(/[><=!]=|[*_']/g, (sign) => SIGNS[sign]);
+const spoken = (formula) =>
+  formula
+    .replace(/([\w.]+)\[-1\](?![.[])/g, "final $1")
+    .replace(/\.(?=[a-z])/g, " ")
+    .replace(/[><=!]=|[*_']/g, (sign) => SIGNS[sign]);
 
 /** With digits enough that a near miss does not read as the goal. @param {number | string} value */
 const written = (value) => (typeof value === "number" ? number(value, 4) : nameOf(value));
