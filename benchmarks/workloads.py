@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 import numpy as np
 
-from mlp_lab.engine.activations import ACTIVATIONS
 from mlp_lab.engine.architecture import Architecture
 from mlp_lab.engine.initialization import Initialization, initialize
-from mlp_lab.engine.optimizers import OPTIMIZERS
 from mlp_lab.experiments import catalog
 from mlp_lab.experiments.shared.networks import NetworkSpec
 
@@ -134,14 +132,22 @@ def workloads(endpoint: str) -> Iterator[Workload]:
     if sizes.tenfold:
         label = f"10x: {describe(sizes.tenfold)}"
         yield Workload(endpoint, "tenfold", label, sizes.start | sizes.tenfold)
-    choices: list[Body] = []
-    if "activation" in fields:
-        choices += [{"activation": name} for name in ACTIVATIONS]
-    if "optimizer" in fields:
-        choices += [{"optimizer": name} for name in OPTIMIZERS]
+    choices: list[Body] = [
+        {name: value}
+        for name in ("activation", "optimizer")
+        if name in fields
+        for value in names_in(fields[name].annotation)
+    ]
     for kind, bodies in [("shape", sizes.shapes), ("choice", choices)]:
         for body in bodies:
             yield Workload(endpoint, kind, describe(body), sizes.start | sizes.brief | body)
+
+
+def names_in(annotation: Any) -> list[str]:
+    """The values of a `Literal`, also of one that may be null."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [name for part in get_args(annotation) for name in names_in(part)]
 
 
 def describe(body: Body) -> str:
