@@ -183,6 +183,7 @@ EXERCISE = (
         ),
         (EXERCISE + "```", "met before"),
         (EXERCISE + 'least = "jitter"\n```', None),
+        (EXERCISE.replace("symmetry", "playground").replace("jitter", "seed") + "```", None),
         ("[Next](sampel.md)", "Did you mean sample?"),
         ("[Next](/chapters/dept)", "Did you mean /chapters/depth?"),
         ("[Here](sample.md#top), [there](/chapters/depth?present)", None),

@@ -13,7 +13,7 @@ from mlp_lab.runtime.validation import parse
 
 from .library import chapters, in_folder
 from .mistakes import Mistake, unknown
-from .model import Figure, Lesson, Prediction
+from .model import Exercise, Figure, Lesson, Prediction
 from .reading import prose_of
 
 
@@ -22,11 +22,8 @@ def all_mistakes(lesson: Lesson) -> list[Mistake]:
     mistakes = list(lesson.mistakes)
     for figure in lesson.figures:
         asked = [each for each in lesson.predictions if each.figure is figure and each.formulas]
-        # With a number to improve, an exercise may well start from a poor solution.
         plain = [
-            each
-            for each in lesson.exercises
-            if each.figure is figure and not (each.goal.least or each.goal.most)
+            each for each in lesson.exercises if each.figure is figure and must_start_unmet(each)
         ]
         # A figure whose settings were refused is not the one that the author meant.
         if not (asked or plain) or not figure.is_as_written:
@@ -45,6 +42,12 @@ def all_mistakes(lesson: Lesson) -> list[Mistake]:
                 cause = "The goal is met before the reader changes anything."
                 mistakes.append(Mistake(exercise.line, cause))
     return sorted(mistakes)
+
+
+def must_start_unmet(exercise: Exercise) -> bool:
+    """Not if there is a number to improve, or if the reader has yet to play the playground."""
+    goal = exercise.goal
+    return not (goal.least or goal.most or exercise.figure.name == "playground")
 
 
 def dead_links(lesson: Lesson) -> Iterator[Mistake]:
