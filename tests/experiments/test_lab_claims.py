@@ -195,3 +195,9 @@ class TestScriptsReachTheSameConclusion:
 )
 def test_powers_of_ten_in_words(log10, text):
     assert words.power_of_ten(log10) == text
+
+
+def test_percentages_round_as_javascript_rounds_them_in_the_pictures():
+    shares = [0.905, 0.985, 0.125, np.float64(0), 1]
+    assert [words.percent(share) for share in shares] == ["91%", "99%", "13%", "0%", "100%"]
+    assert words.percent(0.8125, 1) == "81.3%"

@@ -16,6 +16,7 @@ from mlp_lab.progress import Progress, Running
 from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Verdict
 from ..shared import data_files, fields, images, words
+from ..shared.words import percent
 
 TEST_IMAGES, FOLLOWED, CLASSES = 1000, 6, len(fashion.CLASSES)
 WIDTHS = (3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000, 3000)
@@ -128,15 +129,15 @@ def judge(fits: list[WidthFit]) -> Verdict:
     best_before, best_after = np.minimum.accumulate(errors), np.minimum.accumulate(errors[::-1])
     rise = errors - np.maximum(best_before, best_after[::-1])
     at, last = int(rise.argmax()), fits[-1]
-    end = f"{last.plain.test_error:.0%} at {last.width:,}"
+    end = f"{percent(last.plain.test_error)} at {last.width:,}"
     if rise[at] < CLEAR_PEAK:
         reason = f"There is no clear peak followed by a second descent. Test error ends at {end}."
         return Verdict(outcome="unclear", reason=reason)
     low, peak = fits[int(errors[:at].argmin())], fits[at]
     reason = (
-        f"Test error falls to {low.plain.test_error:.0%} at {words.count(low.width, 'unit')}, "
-        f"climbs to {peak.plain.test_error:.0%} at {peak.width:,}, and falls again to {end}. "
-        f"With ridge it is {peak.ridge.test_error:.0%} at {peak.width:,} units."
+        f"Test error falls to {percent(low.plain.test_error)} at {words.count(low.width, 'unit')}, "
+        f"climbs to {percent(peak.plain.test_error)} at {peak.width:,}, and falls again to {end}. "
+        f"With ridge it is {percent(peak.ridge.test_error)} at {peak.width:,} units."
     )
     return Verdict(outcome="holds", reason=reason)
 

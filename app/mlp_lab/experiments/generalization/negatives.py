@@ -16,6 +16,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Training, Verdict
 from ..shared import data_files, fields, image_row, images, listings
 from ..shared.training import TrainingSettings
+from ..shared.words import percent
 
 BATCH_SIZE = 128
 SIZES, CLASSES = fashion.SIZES["sample"], len(fashion.CLASSES)
@@ -153,10 +154,10 @@ def judge(
         return Verdict.blown_up(diverged_at)
     scores = (
         f"On the test images and their negatives together, the linear model gets "
-        f"{linear.test_accuracy:.0%} right and the MLP {mlp.test_accuracy:.0%}."
+        f"{percent(linear.test_accuracy)} right and the MLP {percent(mlp.test_accuracy)}."
     )
     if mlp.test_accuracy > LINEAR_CEILING:
-        reason = f"{scores} No linear model can pass {LINEAR_CEILING:.0%}."
+        reason = f"{scores} No linear model can pass {percent(LINEAR_CEILING)}."
         return Verdict(outcome="holds", reason=reason)
     if request.activation == "identity":
         reason = f"{scores} Without a nonlinearity the MLP is a linear model too."

@@ -20,6 +20,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, Model, Request, Training, Verdict
 from ..shared import data_files, fields, image_row, images, words
 from ..shared.training import TrainingSettings
+from ..shared.words import percent
 
 TEST_IMAGES, BATCH_SIZE, MOST_LOOKS = 1000, 125, 50
 MEMORIZED = 0.97  # in training accuracy
@@ -154,9 +155,10 @@ def judge(
     if diverged_at:
         return Verdict.blown_up(diverged_at)
     scores = (
-        f"With true labels the network scores {true.train_accuracy[-1]:.0%} in training and "
-        f"{true.test_accuracy[-1]:.0%} on test images. With {request.shuffled:.0%} of the labels "
-        f"shuffled: {shuffled.train_accuracy[-1]:.0%} and {shuffled.test_accuracy[-1]:.0%}."
+        f"With true labels the network scores {percent(true.train_accuracy[-1])} in training and "
+        f"{percent(true.test_accuracy[-1])} on test images. "
+        f"With {percent(request.shuffled)} of the labels shuffled: "
+        f"{percent(shuffled.train_accuracy[-1])} and {percent(shuffled.test_accuracy[-1])}."
     )
     if shuffled.train_accuracy[-1] < MEMORIZED:
         effort = f"{words.count(request.width, 'unit')} and {words.count(request.epochs, 'epoch')}"

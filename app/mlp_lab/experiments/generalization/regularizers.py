@@ -23,6 +23,7 @@ from ..contract import cost
 from ..contract.experiment import Experiment, InputError, Model, Request, Training, Verdict
 from ..shared import fields, listings, words
 from ..shared.training import TrainingSettings
+from ..shared.words import percent
 
 MethodName: TypeAlias = Literal["nothing", "weight_decay", "dropout", "early_stopping"]
 METHODS: tuple[MethodName, ...] = get_args(MethodName)
@@ -283,8 +284,10 @@ def judge(accuracy: dict[MethodName, float], diverged_at: int | None) -> Verdict
     if diverged_at:
         return Verdict.blown_up(diverged_at)
     plain, rivals = accuracy["nothing"], METHODS[1:]
-    others = ", ".join(f"{words.name(name)} {accuracy[name]:.0%}" for name in rivals)
-    scores = f"Left alone, the network ends with {plain:.0%} of the test points right; {others}."
+    others = ", ".join(f"{words.name(name)} {percent(accuracy[name])}" for name in rivals)
+    scores = (
+        f"Left alone, the network ends with {percent(plain)} of the test points right; {others}."
+    )
     if max(accuracy.values()) < NEAR_GUESSING:
         return Verdict(outcome="unclear", reason=f"{scores} None has found the pattern.")
     worst = min(rivals, key=lambda name: accuracy[name])

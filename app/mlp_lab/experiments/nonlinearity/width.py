@@ -18,6 +18,7 @@ from ..shared import fields, listings, words
 from ..shared.networks import NetworkSpec
 from ..shared.plane import Plane, PlanePoints, ProbabilityMap, best_line_accuracy
 from ..shared.training import TrainingSettings
+from ..shared.words import percent
 
 POINTS, TEST_SHARE, BATCH_SIZE, RESOLUTION = 400, 0.5, 100, 41
 CLEAR_LEAD = 0.02  # in accuracy, over the best straight line
@@ -120,11 +121,13 @@ def judge(request: WidthRequest, fits: list[TrainedWidth], line_accuracy: float)
     if wide.step:
         return Verdict.blown_up(wide.step)
     scores = (
-        f"With {words.count(wide.width, 'unit')} the network gets {wide.test_accuracy:.0%} of the "
-        f"test points right. The best straight line gets {line_accuracy:.0%}."
+        f"With {words.count(wide.width, 'unit')} the network gets {percent(wide.test_accuracy)} "
+        f"of the test points right. The best straight line gets {percent(line_accuracy)}."
     )
     if wide.test_accuracy >= line_accuracy + CLEAR_LEAD:
-        reason = f"{scores} With {words.count(narrow.width, 'unit')}: {narrow.test_accuracy:.0%}."
+        reason = (
+            f"{scores} With {words.count(narrow.width, 'unit')}: {percent(narrow.test_accuracy)}."
+        )
         return Verdict(outcome="holds", reason=scores if narrow is wide else reason)
     if request.activation == "identity":
         reason = f"{scores} Without a nonlinearity, any number of units adds up to one line."

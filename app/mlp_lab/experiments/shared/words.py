@@ -1,5 +1,7 @@
 """Names and numbers as a reader sees them."""
 
+from decimal import ROUND_HALF_UP, Decimal
+
 NAMES = {
     "relu": "ReLU",
     "leaky_relu": "leaky ReLU",
@@ -28,6 +30,11 @@ def name(key: str) -> str:
 
 def number(value: float, digits: int = 3) -> str:
     return f"{value + 0:.{digits}g}".replace("-", "−")
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """A half rounds up, as it does in the pictures. Python's own formats round it to even."""
+    return f"{Decimal(100 * share).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)}%"
 
 
 def power_of_ten(log10: float) -> str:

@@ -12,6 +12,7 @@ from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import Verdict
 from ..shared import words
+from ..shared.words import percent
 from .results import Contender, Metric, TableEvaluationResult
 from .scores import gain
 
@@ -65,7 +66,7 @@ class Standings:
     def shown(self, name: Contender) -> str:
         mean = float(self.scores[name].mean())
         if self.metric == "accuracy":
-            return f"{mean:.1%}"
+            return percent(mean, 1)
         if self.metric != "rmse" and mean < 10:
             return f"{mean:.3f}"
         return f"{mean:,.0f}" if 1e3 <= mean < 1e12 else words.number(mean)
