@@ -44,7 +44,9 @@ def test_a_refusal_names_the_control_and_leaves_no_verdict(page, figure, allowed
 
 
 def test_no_figure_makes_its_own_verdict_badge_download_or_request():
-    for file in (STATIC / "js" / "figures").rglob("*.js"):
+    """The playground is not one request and one answer, so it saves its own files."""
+    folder = STATIC / "js" / "figures"
+    for file in set(folder.rglob("*.js")) - set(folder.glob("playground/*")):
         source = file.read_text(encoding="utf-8")
         for bypass in ['class="verdict"', "kit/sharing/share.js", "fetch(", "{ call }"]:
             assert bypass not in source, file.name
