@@ -156,7 +156,7 @@ AMBIGUOUS = [f"{day:02}/{month:02}/2020" for month in range(1, 9) for day in ran
 
 
 def test_ambiguous_dates_are_settled_by_an_option():
-    result = run(wide(RETURNS, dates=AMBIGUOUS), corrections={"date_order": "day_first"})
+    result = run(wide(RETURNS / 5, dates=AMBIGUOUS), corrections={"date_order": "day_first"})
     assert result.dates[1] == "2020-01-02"
 
 

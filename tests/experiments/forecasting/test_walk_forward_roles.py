@@ -179,9 +179,12 @@ def test_all_assets_of_a_wide_table_share_its_predictors():
     np.testing.assert_array_equal(panel.characteristics[:, :, 0].T, [market.steps] * 2)
 
 
-def test_calm_returns_in_percent_get_a_question():
-    columns = {"Return": Market().noise(0.12)}
-    with pytest.raises(InputError, match=r"Is that 0.1\d%, or 1\d%\?"):
+@pytest.mark.parametrize(
+    ("size", "question"), [(0.12, r"0.1\d%, or 1\d%"), (0.04, r"0.0\d+%, or [34][.\d]*%")]
+)
+def test_calm_returns_in_percent_get_a_question(size, question):
+    columns = {"Return": Market().noise(size)}
+    with pytest.raises(InputError, match=rf"Is that {question}\?"):
         taken(columns)
     assert run(columns, unit="percent", epochs=1).reading.unit == "percent"
 

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlp_lab.data.tables import read_table
 from mlp_lab.experiments.contract.uploads import Upload
 from mlp_lab.experiments.tables import baselines, cross_validation
 from mlp_lab.experiments.tables.table_evaluation import EXPERIMENT
+from mlp_lab.experiments.tables.workflow import problem_of
 
 
 @pytest.fixture(autouse=True)
@@ -180,6 +182,8 @@ def walk(step, rows=120):
         ("MS", {"sale_yr": "%y", "sale_mo": "%b"}),
         ("D", {"Jahr": "%Y", "Monat": "%m", "Tag": "%d"}),
         ("h", {"date": "%Y-%m-%d", "hr": "%H"}),
+        ("W-MON", {"when": "%G-W%V"}),
+        ("D", {"when": "%G-W%V-%u"}),
         ("W-MON", {"year": "%G", "week": "%V"}),
         ("h", {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}),
     ],
@@ -233,3 +237,82 @@ def test_each_series_of_a_panel_has_its_own_last_value():
         for at, name in enumerate("ABC")
     ]
     assert evaluate(pd.concat(shops)).scores["last_value"] == pytest.approx(1)
+
+
+def copied_among_subjects(copies):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(100, 3)), columns=[*"abc"])
+    frame = pd.concat([frame.assign(y=random.choice(["yes", "no"], 100))] * copies)
+    return frame.assign(patient_id=random.integers(0, 30, len(frame)))
+
+
+def test_no_fold_trains_on_copies_that_are_spread_over_most_subjects():
+    frame = copied_among_subjects(3)
+    result = evaluate(frame)
+    assert parted(result, frame.index) == parted(result, frame.patient_id) == 0
+    assert max(result.scores.values()) < 0.62
+
+
+def test_copies_that_are_too_many_to_leave_out_make_the_verdict_unclear():
+    verdict = evaluate(copied_among_subjects(12), folds=2).verdict
+    assert (verdict.outcome, "The same rows recur" in verdict.reason) == ("unclear", True)
+
+
+@pytest.mark.parametrize(("name", "start"), [("t", 0), ("TIME", 1), ("time_step", 500)])
+def test_a_counter_of_time_gives_time_folds(name, start):
+    frame = walk("D", 40)[1].assign(**{name: start + np.arange(40)})
+    assert read(frame).validation.date_columns == [name]
+    assert read(frame.sample(frac=1, random_state=0)).validation.date_columns == [name]
+    durations = np.sort(np.random.default_rng(0).integers(1, 300, 40))
+    assert read(frame.assign(**{name: durations})).validation.split == "shuffled"
+
+
+def doubt_of(frame, **options):
+    table = read_table(frame.to_csv(index=False).encode())
+    return problem_of(table, EXPERIMENT.request(target="y", **options)).split.doubt
+
+
+def test_a_target_that_follows_row_order_is_doubted_unless_the_table_is_sorted_by_it():
+    _, frame = walk("D", 300)
+    verdict = evaluate(frame, folds=2).verdict
+    assert (verdict.outcome, "Neighboring rows" in verdict.reason) == ("unclear", True)
+    spells = frame.assign(y=np.repeat([*"ab"] * 10, 15))
+    assert "Neighboring rows" in doubt_of(spells)
+    assert doubt_of(frame, split="shuffled") is None
+    by_kind = frame.assign(kind=np.repeat([*"abc"], 100), y=frame.x + np.repeat([0, 9, 5], 100))
+    assert doubt_of(by_kind.assign(x=frame.x.to_numpy()[::-1])) is None
+    for table in (frame, spells):
+        assert doubt_of(table.sort_values("y")) is None
+        assert doubt_of(table.sample(frac=1, random_state=0)) is None
+
+
+@pytest.mark.parametrize("form", ["{}_{}", "{}T{}", "{}-take{}.wav"])
+def test_subjects_are_found_inside_a_row_id(form):
+    frame = clustered("who", "code", 40, 5, 5, "mixed")
+    who = frame.pop("who")
+    frame["sample"] = list(map(form.format, who, who.groupby(who).cumcount()))
+    result = read(frame)
+    assert (result.validation.group_column, parted(result, who)) == ("sample", 0)
+
+
+def test_a_row_id_that_starts_with_the_class_names_no_subject():
+    frame = clustered("y", "word", 12, 20, 5, "even").assign(y=np.repeat([*"ABCDEFGHIJKL"], 20))
+    frame["id"] = frame.y + "_" + frame.index.astype(str)
+    assert read(frame).validation.split == "shuffled"
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_doubted"),
+    [
+        (("Proband", "code", 8, 30, 5, "mixed"), True),
+        (("Proband", "code", 6, 30, 0, "even"), True),
+        (("VP", "number", 7, 30, 5, "even"), True),
+        (("subject", "word", 3, 50, 0, "mixed"), True),
+        (("species", "word", 6, 30, 5, "even"), False),
+        (("Farbe", "word", 6, 30, 1, "mixed"), False),
+        (("dose", "number", 6, 30, 0, "even"), False),
+    ],
+)
+def test_a_few_values_that_may_be_subjects_are_named_in_a_doubt(kind, is_doubted):
+    frame = clustered(*kind).sample(frac=1, random_state=0)
+    assert (f"“{kind[0]}” may name" in (doubt_of(frame) or "")) == is_doubted

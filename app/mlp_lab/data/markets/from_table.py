@@ -18,7 +18,7 @@ from .shapes import WILDEST_VOLATILITY, opening, typical_size
 
 Unit: TypeAlias = Literal["percent", "fraction"]
 
-USUAL_VOLATILITY = 1  # a year. Few assets swing more.
+USUAL_VOLATILITY = 0.4  # a year. Above it, a wild stock looks like a calm bond fund in percent.
 
 
 class PanelReading(StrictModel):

@@ -38,7 +38,7 @@ OTHER_MARK: dict[DecimalMark, DecimalMark] = {"point": "comma", "comma": "point"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 DAY = (
     r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{2,4}|\d{4}[-/.]\d\d?[-/.]\d|\d{4}(?:[-/m]\d\d?|[- ]?q[1-4])"
-    r"|\d\d?[-/]\d{4}"
+    r"|\d\d?[-/]\d{4}|\d{4}[- ]?w\d\d?(?:-[1-7])?"
     rf"|(?:\d{{1,4}}[-/. ]{{0,2}})?{MONTH}[-/. ]{{0,2}}(?:\d\d?[-, ]{{1,2}})?\d{{2,4}}"
 )
 CLOCK = re.compile(

@@ -49,7 +49,12 @@ def duration(seconds: Array) -> NDArray[Any]:
 
 
 def plain_day(day: str) -> str:
-    """Numbers and three-letter months, with a space between them."""
+    """Numbers and three-letter months, with a space between them. An ISO week is its Monday."""
+    if week := re.fullmatch(r"(\d{4})\W?w(\d+)-?(\d)?", day.lower()):
+        try:
+            return f"{datetime.date.fromisocalendar(*map(int, week.groups('1'))):%Y %m %d}"
+        except ValueError:
+            return ""
     day = re.sub(r"q([1-4])", lambda quarter: f" {3 * int(quarter[1]) - 2}", day.lower())
     return " ".join(
         part[:3] if part.isalpha() else part for part in re.findall(rf"\d+|{MONTH}", day)

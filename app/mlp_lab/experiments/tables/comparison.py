@@ -119,4 +119,4 @@ def cross_validate(
     if step := Training.ending(diverged_at)["step"]:
         result.status, result.step, result.verdict = "diverged", step, Verdict.blown_up(step)
     else:
-        result.verdict = verdict.questioned(verdict.judge(standings), result)
+        result.verdict = verdict.questioned(verdict.judge(standings), result, problem.split.doubt)

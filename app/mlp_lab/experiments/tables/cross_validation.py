@@ -30,6 +30,12 @@ def shuffled(groups: Array, classes: Array, count: int, random: np.random.Genera
     return [Fold(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
 
 
+def without_copies(fold: Fold, originals: Array) -> Fold:
+    """The fold, less the training rows that have the same original as a held-out row."""
+    is_copy = np.isin(originals[fold.train], originals[fold.held_out])
+    return Fold(fold.train[~is_copy], fold.held_out)
+
+
 def in_time_order(times: Array, count: int) -> list[Fold]:
     """Train on the past and score on what comes next. No date is split between the two."""
     distinct, rank = np.unique(times, return_inverse=True)

@@ -13,9 +13,9 @@ MOST_TRIED = 20  # columns
 
 def series_of(problem: TableProblem, times: Array) -> Array:
     """Which series each row is in. With a row for each shop and day, each shop has its own."""
-    frame, distinct = problem.table.frame, len(np.unique(times))
-    if problem.subject:
-        return pd.factorize(frame[problem.subject].iloc[problem.kept])[0]
+    if problem.subject_codes is not None:
+        return problem.subject_codes
+    distinct = len(np.unique(times))
     if distinct < len(times):
         for predictor in problem.predictors[:MOST_TRIED]:
             codes = pd.factorize(predictor.values)[0]

@@ -36,6 +36,7 @@ class TableProblem:
     predictors: list[Predictor]
     split: RowSplit
     subject: str | None  # the column that identifies repeated subjects, found or chosen
+    subject_codes: Array | None  # a number for each row's subject
     columns: list[Column]
     notes: list[str]
 
@@ -65,12 +66,18 @@ def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) ->
         raise InputError("file", f"has nothing to predict {quoted(target.name)} from. {why}")
 
     frame = table.frame if len(kept) == len(table.frame) else table.frame.iloc[kept]
+    prefixes = subjects.id_prefixes(frame, others, target)
+    if prefixes:
+        frame = pd.DataFrame(dict(frame.items()) | prefixes, copy=False)
     if options.group_by:
         subject: str | None = column_named(table, options.group_by, "group_by").name
     else:
-        subject = subjects.subject_column(frame, others, predictors)
+        subject = subjects.subject_column(frame, others, predictors, [*prefixes])
     if subject == target.name:
         raise InputError("group_by", "cannot be the `target`. Choose another column.")
+    if subject and subject in prefixes:
+        example = quoted(frame[subject].dropna().iloc[0])
+        notes.append(f"The start of {quoted(subject)}, such as {example}, is taken as the subject.")
     split = split_rows(frame, others, predictors, target, subject, options, notes)
 
     # No held-out row has a subject that was trained on, so its label can teach a model nothing.
@@ -81,7 +88,8 @@ def pose(table: Table, name: str, log: bool, options: TableEvaluationRequest) ->
         columns = [c.model_copy(update=update) if c.name == label else c for c in columns]
         predictors = rest
     notes += column_notes([each for each in columns if each.name != target.name])
-    return TableProblem(table, kept, target, predictors, split, subject, columns, notes)
+    codes = pd.factorize(frame[subject])[0] if subject else None
+    return TableProblem(table, kept, target, predictors, split, subject, codes, columns, notes)
 
 
 def column_named(table: Table, name: str, field: str) -> Column:

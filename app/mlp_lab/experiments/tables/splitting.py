@@ -1,25 +1,29 @@
 """Choosing how the rows are split into folds, so that nothing that belongs together is parted."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from mlp_lab.data.tables import Column
 from mlp_lab.data.tables.calendar import date_sources, in_days
-from mlp_lab.data.tables.headings import listed
+from mlp_lab.data.tables.headings import listed, named
 from mlp_lab.data.tables.table import quoted
 from mlp_lab.engine.arrays import Array
 
 from ..contract.experiment import InputError
 from ..shared import words
-from . import cross_validation, duplicates
+from . import cross_validation, duplicates, shuffling
 from .features import Predictor
 from .options import TableEvaluationRequest
 from .target import Target
 
 LEAST_DATES = 12
 IN_ORDER, EVENLY_SPACED = 0.9, 0.6  # shares of the steps from one date to the next
+COUNTS_TIME = "t|time( ?(step|period|index))?|step|period|tick|day|week|month|quarter"
+LEAST_KEPT = 0.25  # the share of a fold's training rows that must be left without the copies
+SAME_TARGET = 0.8  # Repeated rows are copies if this share of them repeat the target too.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,7 @@ class RowSplit:
     times: Array | None = None  # if the folds follow time
     date_columns: list[str] = field(default_factory=list)  # none if row order is time
     group_column: str | None = None
+    doubt: str | None = None  # why these folds may flatter the models
 
 
 def is_series(times: Array) -> bool:
@@ -45,8 +50,24 @@ def is_series(times: Array) -> bool:
     return bool(max(forward, 1 - forward) >= IN_ORDER or (regular and one_row_each))
 
 
+def counters(
+    frame: pd.DataFrame, columns: list[Column], subject: str | None
+) -> Iterator[tuple[Array, list[str]]]:
+    """Columns such as "t" that count time in even steps. Each subject may have its own clock."""
+    for name in named(COUNTS_TIME, [each.name for each in columns if each.kind != "date"]):
+        values = pd.to_numeric(frame[name].astype(object), errors="coerce").to_numpy(float)
+        if subject in (None, name) and is_series(values):
+            ticks = np.diff(np.unique(values[~np.isnan(values)]))
+            if np.mean(np.isclose(ticks, np.median(ticks))) >= IN_ORDER:
+                yield values, [name]
+
+
 def timeline(
-    frame: pd.DataFrame, columns: list[Column], options: TableEvaluationRequest, notes: list[str]
+    frame: pd.DataFrame,
+    columns: list[Column],
+    subject: str | None,
+    options: TableEvaluationRequest,
+    notes: list[str],
 ) -> tuple[Array, list[str]] | None:
     """Each row's time and the columns that give it, if the folds are to follow time."""
     is_asked = options.split in ("time", "row_order")
@@ -54,6 +75,8 @@ def timeline(
         return None
     sources = [] if options.split == "row_order" else date_sources(frame, columns)
     found = [(in_days(each.read(frame)), each.columns) for each in sources]
+    if options.split != "row_order":
+        found += counters(frame, columns, subject)
     series = [each for each in found if is_series(each[0])]
     if not series and not is_asked:
         return None
@@ -79,10 +102,15 @@ def by_time(times: Array, names: list[str], originals: Array, count: int) -> Row
 
 
 def by_subject(
-    cells: pd.Series, originals: Array, target: Target, options: TableEvaluationRequest
+    cells: pd.Series,
+    originals: Array,
+    target: Target,
+    options: TableEvaluationRequest,
+    notes: list[str],
 ) -> RowSplit:
     """Subjects that share a row are one, unless most do, as when all answer the same questions.
 
+    Then a fold trains without the copies of its held-out rows, if that leaves it enough.
     A row that names no subject is a group of its own, with its copies.
     """
     from scipy.sparse import coo_array, csgraph
@@ -98,7 +126,19 @@ def by_subject(
             f"{quoted(name)} has {words.count(count, 'group')}, too few for {options.folds} folds"
         )
         raise InputError("group_by", f"{cause}. Lower `folds`, or choose another column.")
-    return RowSplit(dealt(groups, target, options), groups, group_column=name)
+    folds = dealt(groups, target, options)
+    purged = [cross_validation.without_copies(fold, originals) for fold in folds]
+    if all(len(a.train) >= LEAST_KEPT * len(b.train) for a, b in zip(purged, folds, strict=True)):
+        if sum(len(fold.train) for fold in purged) < sum(len(fold.train) for fold in folds):
+            notes.append("A fold does not train on copies of the rows that it holds out.")
+        return RowSplit(purged, groups, group_column=name)
+    agrees = (target.values[originals] == target.values)[originals != np.arange(len(originals))]
+    doubt = (
+        f"The same rows recur under most values of {quoted(name)}, so these scores may reward "
+        "memorizing. Remove the copies."
+    )
+    is_copied = agrees.mean() >= SAME_TARGET
+    return RowSplit(folds, groups, group_column=name, doubt=doubt if is_copied else None)
 
 
 def at_random(originals: Array, target: Target, options: TableEvaluationRequest) -> RowSplit:
@@ -128,7 +168,7 @@ def split_rows(
     notes: list[str],
 ) -> RowSplit:
     """`subject` is the column that identifies subjects, whether it was found or chosen."""
-    time = timeline(frame, columns, options, notes)
+    time = timeline(frame, columns, subject, options, notes)
     compared = predictors if time else duplicates.without_labels(predictors, subject)
     originals = duplicates.originals(compared, target)
     if time:
@@ -141,12 +181,15 @@ def split_rows(
             f"Rows with the same {quoted(subject)} stay in one fold, "
             "so the scores are for ones that a model has never seen."
         )
-        return by_subject(frame[subject], originals, target, options)
+        return by_subject(frame[subject], originals, target, options, notes)
     elif options.split == "grouped":
         cause = "no column plainly identifies repeated subjects"
         raise InputError("group_by", f"is needed for grouped folds, because {cause}. Choose one.")
     else:
         split = at_random(originals, target, options)
+        if options.split == "auto":
+            doubt = shuffling.doubt(frame, columns, predictors, target, originals)
+            split = replace(split, doubt=doubt)
     if subject:
         notes.append(
             f"The same {quoted(subject)} can be in both training and held-out rows, "

@@ -115,11 +115,16 @@ def is_near_perfect(result: TableEvaluationResult) -> bool:
     return ranks_all or any(errors[name] < NEAR_PERFECT * errors["constant"] for name in LEARNERS)
 
 
-def questioned(verdict: Verdict, result: TableEvaluationResult) -> Verdict:
-    """The verdict, with any reason to suspect that the columns hold the answer."""
+def questioned(verdict: Verdict, result: TableEvaluationResult, doubt: str | None) -> Verdict:
+    """The verdict, with any reason to suspect that the columns hold the answer.
+
+    `doubt` is a reason to distrust the folds.
+    """
     if names := result.giveaways:
         which = "which gives" if len(names) == 1 else "each of which gives"
-        doubt = f"These scores rest on {listed(names)}, {which} the target away."
+        rest = f"These scores rest on {listed(names)}, {which} the target away."
+        doubt = f"{rest} {doubt}" if doubt else rest
+    if doubt:
         return Verdict(outcome="unclear", reason=f"{doubt} Taken at face value: {verdict.reason}")
     if not (result.near_perfect and result.inspection):
         return verdict
