@@ -126,8 +126,8 @@ def test_figures_are_live_in_jupyterlab(notebook):
     expect(race.get_by_label("Progress")).not_to_have_attribute("value", "0")
     race.get_by_role("button", name="Stop").click()
     expect(race).to_contain_text("Stopped.")
-    notebook.run("pass")  # The slice that was under way ends first.
-    assert notebook.run("print(race.figure._session.runs)") == "{}"
+    # The slice that was under way ends first, and only then does the page drop the run.
+    assert any(notebook.run("print(race.figure._session.runs)") == "{}" for _ in range(100))
 
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
     page.locator(".jp-Notebook iframe").first.scroll_into_view_if_needed()
