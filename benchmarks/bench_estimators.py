@@ -10,7 +10,7 @@ from typing import Any
 
 from sklearn import datasets, neural_network
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
 from sklearn.preprocessing import scale
 
 import mlp_lab
@@ -48,7 +48,7 @@ def cases() -> Iterator[Case]:
 def row(case: Case) -> list[str]:
     """scikit-learn does not standardize, so both are given standardized data."""
     inputs = scale(case.inputs.astype(float)).astype(case.inputs.dtype)
-    x, test_x, y, test_y = train_test_split(inputs, case.targets, random_state=0)
+    x, test_x, y, _ = train_test_split(inputs, case.targets, random_state=0)
     kind = "MLPRegressor" if case.targets.dtype.kind == "f" else "MLPClassifier"
     ours = getattr(mlp_lab, kind)(
         case.hidden,
@@ -70,18 +70,20 @@ def row(case: Case) -> list[str]:
         return lambda: model.fit(x, y).predict(test_x)
 
     times = race({"ours": whole(ours), "theirs": whole(theirs)})
+    folds = KFold(5, shuffle=True, random_state=0)
+    scores = [cross_val_score(each, inputs, case.targets, cv=folds) for each in (ours, theirs)]
     return [
         f"{case.name}, {x.shape[0]:,} × {x.shape[1]}",
         "-".join(map(str, case.hidden)),
         *(f"{1000 * time:,.0f}" for time in times.values()),
         f"{times['theirs'] / times['ours']:.1f}x",
-        f"{ours.score(test_x, test_y):.3f} and {theirs.score(test_x, test_y):.3f}",
+        " and ".join(f"{each.mean():.3f}" for each in scores),
     ]
 
 
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
-    header = ["Data", "Hidden", "MLP Lab", "scikit-learn", "Lead", "Test accuracy or R²"]
+    header = ["Data", "Hidden", "MLP Lab", "scikit-learn", "Lead", "5-fold accuracy or R²"]
     table("Estimators, ms from fit to predict", header, map(row, cases()))
     times = race(
         {
