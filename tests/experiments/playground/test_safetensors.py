@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -137,3 +138,10 @@ def by_lab(*layers):
 def test_what_the_playground_cannot_draw_is_named(content, cause):
     with pytest.raises(InputError, match=cause):
         opening(content)
+
+
+def test_a_file_of_version_1_still_opens_whole():
+    session, frame = opening(Path(__file__).with_name("playground-1.safetensors").read_bytes())
+    assert (frame.settings.dataset, frame.settings.hidden, frame.epoch) == ("moons", [3], 40)
+    assert frame.train_loss == pytest.approx(0.01571, abs=1e-4)
+    assert session.run.moments.any()
