@@ -79,16 +79,19 @@ def test_page_loads_on_a_phone(page, audit, address):
     audit()
 
 
-def heights(page):
+def heights(page, selector):
     page.evaluate("document.fonts.ready")
     every = "(all) => all.map((root) => [root.dataset.figure, root.offsetHeight])"
-    return dict(page.locator("[data-figure]").evaluate_all(every))
+    return dict(page.locator(selector).evaluate_all(every))
 
 
-@pytest.mark.parametrize("asks", [True])
-@pytest.mark.parametrize("width", [390, 1280])
-def test_no_figure_shifts_the_page_as_it_loads(page, figure, width):
-    """The room that the style sheets keep for a figure is the room that it takes."""
+@pytest.mark.parametrize(("width", "asks"), [(390, True), (390, False), (1280, False)])
+def test_no_figure_shifts_the_page_as_it_loads(page, figure, width, asks):
+    """The room that the style sheets keep for a figure is the room that it takes.
+
+    "Show every result" builds a figure past the first stage, for which its room was kept.
+    """
+    measured = "[data-figure]" if asks else "[data-figure]:not([data-opens-at])"
     page.set_viewport_size({"width": width, "height": 900})
     page.emulate_media(reduced_motion="reduce")
     # A figure loads when it is seen, so none is seen until the test says so.
@@ -96,11 +99,12 @@ def test_no_figure_shifts_the_page_as_it_loads(page, figure, width):
     shifts = {}
     for chapter in chapters():
         page.goto(chapter.address)
-        kept = heights(page)
+        kept = heights(page, measured)
         page.evaluate("see()")
         for name in kept:
             figure(name, open=False)
-        shifts |= {(chapter.address, name): h - kept[name] for name, h in heights(page).items()}
+        taken = heights(page, measured)
+        shifts |= {(chapter.address, name): taken[name] - kept[name] for name in kept}
     assert {place: shift for place, shift in shifts.items() if abs(shift) > LARGEST_SHIFT} == {}
 
 

@@ -12,7 +12,9 @@ SETTLED = """() => {
   if (window.isLeaving || document.readyState !== "complete") return false;
   if (!window.faults) {
     window.faults = [];
-    addEventListener("error", ({ message }) => faults.push(message));
+    // This notice says only that a resize will be reported in the next frame.
+    const isFault = (message) => !message.startsWith("ResizeObserver loop");
+    addEventListener("error", ({ message }) => isFault(message) && faults.push(message));
     addEventListener("unhandledrejection", ({ reason }) => faults.push(String(reason)));
   }
   const { state } = document.querySelector("[data-figure]").dataset;
