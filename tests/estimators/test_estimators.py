@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from mlp_lab import DivergenceError, MLPClassifier, MLPRegressor
 from mlp_lab.engine.layers import Activation
@@ -23,7 +23,14 @@ DIABETES = datasets.load_diabetes(return_X_y=True, scaled=False)
 
 
 @pytest.mark.slow
-@parametrize_with_checks([MLPClassifier(epochs=30), MLPRegressor(epochs=30)])
+@pytest.mark.parametrize(
+    ("estimator", "check"),
+    [
+        pytest.param(estimator, check, id=f"{kind.__name__}-{check.func.__name__}")
+        for kind in (MLPClassifier, MLPRegressor)
+        for estimator, check in estimator_checks_generator(kind(epochs=30))
+    ],
+)
 def test_scikit_learns_own_checks(estimator, check):
     if check.func.__name__ == "check_array_api_input":  # It needs this before SciPy is imported.
         with pytest.MonkeyPatch.context() as patch:
